@@ -69,5 +69,3 @@ func checkInputs(in load.Inputs, otherExpression bool) error {
 	return c.idleIf(!in.HasGenes() && !otherExpression, "without the expression of genes",
 		"mirna", "samples", "where", "covariates", "orientation", "transform", "min-expression", "min-detected", "most-variable")
 }
-
-func hasRepeats(names []string) bool { return len(expr.NewIndex(names)) < len(names) }

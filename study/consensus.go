@@ -3,7 +3,6 @@ package study
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,14 +30,14 @@ func (s *Consensus) check(*Job) error {
 	n := len(s.Network)
 	return cmp.Or(
 		require(n >= 2 && n <= cerna.MaxVoters, "a consensus needs from 2 to %d networks: give --network for each", cerna.MaxVoters),
-		require(!hasRepeats(networkNames(s.Network)), "a network is given twice, and would vote twice: give each once"),
+		require(!hasRepeats(s.Network), "a network is given twice, and would vote twice: give each once"),
 		require(s.MinVotes >= 1 && s.MinVotes <= n, "--min-votes is %d: give a number from 1 to %d", s.MinVotes, n),
 		s.inRange())
 }
 
 // Run implements Stage.
 func (s *Consensus) Run(ctx context.Context, job *Job) error {
-	names := networkNames(s.Network)
+	names := shortNames(s.Network)
 	var ballot cerna.Ballot
 	for i := range s.Network {
 		if err := s.vote(ctx, job, &ballot, i); err != nil {
@@ -71,32 +70,6 @@ func (s *Consensus) vote(ctx context.Context, job *Job, ballot *cerna.Ballot, ne
 		}
 		return nil
 	})
-}
-
-// networkNames returns the paths without the start and the end that they all share.
-func networkNames(paths []string) []string {
-	parts := make([][]string, len(paths))
-	for i, path := range paths {
-		parts[i] = strings.Split(filepath.ToSlash(filepath.Clean(path)), "/")
-	}
-	shared := func(at func([]string) string) bool {
-		return len(parts) > 0 && !slices.ContainsFunc(parts, func(p []string) bool { return len(p) == 1 || at(p) != at(parts[0]) })
-	}
-	for shared(func(p []string) string { return p[0] }) {
-		for i, p := range parts {
-			parts[i] = p[1:]
-		}
-	}
-	for shared(func(p []string) string { return p[len(p)-1] }) {
-		for i, p := range parts {
-			parts[i] = p[:len(p)-1]
-		}
-	}
-	names := make([]string, len(paths))
-	for i, p := range parts {
-		names[i] = strings.ReplaceAll(strings.Join(p, "/"), ",", ";") // commas separate names
-	}
-	return names
 }
 
 // writeAgreement tabulates the edges of each combination of networks, and of each two.

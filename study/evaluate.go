@@ -3,9 +3,6 @@ package study
 import (
 	"cmp"
 	"context"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/spicule-bio/spicule/evaluate"
 	"github.com/spicule-bio/spicule/geneset"
@@ -36,7 +33,7 @@ func (s *Evaluate) Run(ctx context.Context, job *Job) error {
 		return err
 	}
 	collections := make([]collection, len(s.Modules))
-	for k, name := range collectionNames(s.Modules) {
+	for k, name := range shortNames(s.Modules) {
 		collections[k].name = name
 		if collections[k].modules, err = job.Load.GeneSets(ctx, s.Modules[k]); err != nil {
 			return err
@@ -103,21 +100,4 @@ type collection struct {
 	name    string
 	modules []geneset.Set
 	*evaluate.Result
-}
-
-// collectionNames names each file by its stem, or by its folder if that is
-// "modules". If those names are not distinct, the paths serve.
-func collectionNames(paths []string) []string {
-	names := make([]string, len(paths))
-	for k, path := range paths {
-		base := strings.TrimSuffix(filepath.Base(path), ".gz")
-		names[k] = strings.TrimSuffix(base, filepath.Ext(base))
-		if folder := filepath.Base(filepath.Dir(path)); names[k] == "modules" && strings.Trim(folder, `./\`) != "" {
-			names[k] = folder
-		}
-		if names[k] == "" || slices.Contains(names[:k], names[k]) {
-			return paths
-		}
-	}
-	return names
 }

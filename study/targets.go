@@ -3,11 +3,8 @@ package study
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spicule-bio/spicule/expr"
 	"github.com/spicule-bio/spicule/internal/words"
@@ -41,7 +38,7 @@ func (s *Targets) Run(ctx context.Context, job *Job) error {
 	if err != nil {
 		return err
 	}
-	merged, names := target.Merge(tables), sourceNames(paths)
+	merged, names := target.Merge(tables), shortNames(paths)
 	kept := 0
 	table := job.Table("targets.tsv", "mirna", "gene", "votes", "sources")
 	for i, pair := range merged.Pairs {
@@ -82,20 +79,6 @@ func geneClasses(ctx context.Context, job *Job, pairs target.Table) (map[string]
 		}
 	}
 	return classOf, err
-}
-
-// sourceNames returns a short, distinct name for each file.
-func sourceNames(paths []string) []string {
-	names := make([]string, len(paths))
-	for i, path := range paths {
-		file, part, _ := strings.Cut(filepath.Base(path), ":")
-		name, _, _ := strings.Cut(file, ".")
-		name = strings.ReplaceAll(strings.Trim(name+":"+part, ":"), ",", " ")
-		for names[i] = name; name == "" || slices.Contains(names[:i], names[i]); name = names[i] {
-			names[i] = fmt.Sprintf("%s-%d", name, i+1)
-		}
-	}
-	return names
 }
 
 // state writes sources.tsv, and says what the vote left.
