@@ -85,7 +85,11 @@ func (r *pathwaysRun) classify(ctx context.Context) error {
 	} else {
 		var coding []string
 		coding, err = r.job.Load.Into(names).GeneList(ctx, r.coding())
-		r.classifyByList(coding)
+		var overruled lncpath.Overruled
+		if r.classes, overruled = lncpath.ClassesByList(names, coding); err == nil && overruled != (lncpath.Overruled{}) {
+			r.job.Notef("The network names lncRNAs by Ensembl ID and coding genes by symbol. So every Ensembl ID is a lncRNA (--coding lists %d), and no symbol is (--coding lacks %d).",
+				overruled.Listed, overruled.Unlisted)
+		}
 	}
 	if err != nil {
 		return err
@@ -97,39 +101,6 @@ func (r *pathwaysRun) classify(ctx context.Context) error {
 	}
 	r.job.Notef("The network has %s among %d nodes; any others only pass the walk on.", counts, len(names))
 	return nil
-}
-
-// classifyByList takes the nodes that are not listed as coding for lncRNAs. But the
-// paper's network names lncRNAs, and nothing else, by Ensembl ID. In such a network
-// the kind of ID says which nodes are lncRNAs, and the list only which others are ranked.
-func (r *pathwaysRun) classifyByList(coding []string) {
-	listed := expr.NewIndex(coding)
-	r.classes = make([]expr.Class, r.network.Nodes())
-	var ensembl, symbols struct{ listed, unlisted []string }
-	for node, name := range r.network.Names {
-		kind := &symbols
-		if annotation.IsEnsembl(name) {
-			kind = &ensembl
-		}
-		if _, ok := listed[name]; ok {
-			r.classes[node], kind.listed = expr.MRNA, append(kind.listed, name)
-		} else {
-			r.classes[node], kind.unlisted = expr.LncRNA, append(kind.unlisted, name)
-		}
-	}
-	if 1000*len(ensembl.listed) > len(symbols.listed) || 10*len(symbols.unlisted) > len(ensembl.unlisted) {
-		return
-	}
-	for class, names := range map[expr.Class][]string{expr.LncRNA: ensembl.listed, expr.Unclassified: symbols.unlisted} {
-		for _, name := range names {
-			node, _ := r.network.Find(name)
-			r.classes[node] = class
-		}
-	}
-	if len(ensembl.listed)+len(symbols.unlisted) > 0 {
-		r.job.Notef("The network names lncRNAs by Ensembl ID and coding genes by symbol. So every Ensembl ID is a lncRNA (--coding lists %d), and no symbol is (--coding lacks %d).",
-			len(ensembl.listed), len(symbols.unlisted))
-	}
 }
 
 // nodes returns the names of the nodes of a class.
