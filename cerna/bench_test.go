@@ -11,7 +11,7 @@ import (
 func BenchmarkFilter(b *testing.B) {
 	o := simulate.DefaultOptions()
 	o.Samples, o.LncRNAs, o.MRNAs, o.MiRNAs, o.Candidates, o.Modules, o.Decoys = 1000, 50, 150, 674, 100, 2, 2
-	study, err := simulate.New(o)
+	study, err := simulate.New(b.Context(), o)
 	if err != nil {
 		b.Fatal(err)
 	}

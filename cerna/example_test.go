@@ -12,7 +12,7 @@ import (
 func Example() {
 	size := simulate.DefaultOptions()
 	size.LncRNAs, size.MRNAs, size.Modules, size.Decoys, size.ModuleSize = 20, 40, 1, 1, 10
-	study, err := simulate.New(size)
+	study, err := simulate.New(context.Background(), size)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -40,7 +40,7 @@ func simulated(tb testing.TB, genes int) Data {
 	tb.Helper()
 	o := simulate.DefaultOptions()
 	o.Samples, o.LncRNAs, o.MRNAs, o.MiRNAs, o.Modules, o.Decoys, o.ModuleSize = 120, genes/4, genes-genes/4, 70, 1, 1, 10
-	study, err := simulate.New(o)
+	study, err := simulate.New(tb.Context(), o)
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 func ExampleWGCNA() {
-	study, err := simulate.New(simulate.DefaultOptions())
+	study, err := simulate.New(context.Background(), simulate.DefaultOptions())
 	if err != nil {
 		panic(err)
 	}

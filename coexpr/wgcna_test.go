@@ -139,7 +139,7 @@ func simulatedStudy(tb testing.TB, change func(*simulate.Options)) *simulate.Stu
 	tb.Helper()
 	o := simulate.DefaultOptions()
 	change(&o)
-	study, err := simulate.New(o)
+	study, err := simulate.New(tb.Context(), o)
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -29,7 +29,7 @@ type planted struct {
 }
 
 func plant(o simulate.Options) planted {
-	p := planted{Study: ok(simulate.New(o))}
+	p := planted{Study: ok(simulate.New(context.Background(), o))}
 	for _, module := range slices.Concat(p.Truth.Modules, p.Truth.Decoys) {
 		p.modules = append(p.modules, geneset.Set{Name: module.Name, Genes: module.Genes()})
 	}

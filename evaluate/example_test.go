@@ -10,7 +10,7 @@ import (
 )
 
 func ExampleSpecific() {
-	study, _ := simulate.New(simulate.DefaultOptions())
+	study, _ := simulate.New(context.Background(), simulate.DefaultOptions())
 	planted, decoy := study.Truth.Modules[1], study.Truth.Decoys[0]
 	modules := []geneset.Set{{Name: planted.Name, Genes: planted.Genes()}, {Name: decoy.Name, Genes: decoy.Genes()}}
 	subtypes, _ := study.Cohort.Samples.Column("subtype")

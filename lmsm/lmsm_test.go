@@ -23,7 +23,7 @@ import (
 )
 
 func ExampleFind() {
-	study, _ := simulate.New(simulate.DefaultOptions())
+	study, _ := simulate.New(context.Background(), simulate.DefaultOptions())
 	candidates := []geneset.Set{
 		{Name: "sponge", Genes: study.Truth.Modules[0].Genes()},
 		{Name: "decoy", Genes: study.Truth.Decoys[0].Genes()},
@@ -84,7 +84,7 @@ func TestAsPublishedIsWithinTheSpreadOfRsSeeds(t *testing.T) {
 func planted(tb testing.TB, change func(*simulate.Options)) (*simulate.Study, []geneset.Set) {
 	o := simulate.DefaultOptions()
 	change(&o)
-	study, err := simulate.New(o)
+	study, err := simulate.New(tb.Context(), o)
 	if err != nil {
 		tb.Fatal(err)
 	}

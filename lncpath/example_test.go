@@ -11,7 +11,7 @@ import (
 )
 
 func Example() {
-	study, err := simulate.New(simulate.DefaultOptions())
+	study, err := simulate.New(context.Background(), simulate.DefaultOptions())
 	if err != nil {
 		panic(err)
 	}

@@ -1,11 +1,14 @@
 package simulate
 
 import (
+	"cmp"
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/spicule-bio/spicule/expr"
+	"github.com/spicule-bio/spicule/internal/parallel"
 	"github.com/spicule-bio/spicule/internal/random"
 	"github.com/spicule-bio/spicule/matrix"
 	"github.com/spicule-bio/spicule/stats"
@@ -27,7 +30,7 @@ type drive struct {
 	least, most float64
 }
 
-func (w *world) drawExpression() {
+func (w *world) drawExpression(ctx context.Context) error {
 	rng := random.New(w.Seed, "simulate", "factors")
 	noise := func() []float64 { return random.Normal(rng, make([]float64, w.Samples)) }
 	w.subtypeOf = stats.Folds(rng, make([]int, w.Samples), w.Subtypes)
@@ -62,19 +65,19 @@ func (w *world) drawExpression() {
 	for k := range weak {
 		weak[k] = drive{noise(), 0, weakShare}
 	}
-	w.Cohort = &expr.Cohort{
-		Genes:   w.measure(slices.Concat(w.lncRNAs, w.mRNAs), drives, weak),
-		Classes: append(slices.Repeat([]expr.Class{expr.LncRNA}, w.LncRNAs), slices.Repeat([]expr.Class{expr.MRNA}, w.MRNAs)...),
-		MiRNAs:  w.measure(w.miRNAs, drives, []drive{{noise(), 0, 0}}),
-	}
+	genes, genesErr := w.measure(ctx, slices.Concat(w.lncRNAs, w.mRNAs), drives, weak)
+	miRNAs, miRNAsErr := w.measure(ctx, w.miRNAs, drives, []drive{{noise(), 0, 0}})
+	classes := append(slices.Repeat([]expr.Class{expr.LncRNA}, w.LncRNAs), slices.Repeat([]expr.Class{expr.MRNA}, w.MRNAs)...)
+	w.Cohort = &expr.Cohort{Genes: genes, Classes: classes, MiRNAs: miRNAs}
+	return cmp.Or(genesErr, miRNAsErr)
 }
 
 // measure draws log2 expression. A gene without a drive of its own follows one of the others.
-func (w *world) measure(genes []string, own map[string]drive, others []drive) *expr.Matrix {
+func (w *world) measure(ctx context.Context, genes []string, own map[string]drive, others []drive) (*expr.Matrix, error) {
 	m := &expr.Matrix{Genes: genes, Samples: w.samples, Values: matrix.New(len(genes), w.Samples)}
-	for g, gene := range genes {
-		rng := random.New(w.Seed, "simulate", gene)
-		d, ok := own[gene]
+	return m, parallel.For(ctx, len(genes), func(g int) error {
+		rng := random.New(w.Seed, "simulate", genes[g])
+		d, ok := own[genes[g]]
 		if !ok {
 			d = others[g%len(others)]
 		}
@@ -83,8 +86,8 @@ func (w *world) measure(genes []string, own map[string]drive, others []drive) *e
 		for i, v := range row {
 			row[i] = math.Round((mean+sd*v)*1e4) / 1e4
 		}
-	}
-	return m
+		return nil
+	})
 }
 
 // blend gives a signal a share of the variance of noise, in place.

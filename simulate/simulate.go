@@ -9,6 +9,7 @@
 package simulate
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -80,7 +81,7 @@ const (
 )
 
 // New simulates a study.
-func New(o Options) (*Study, error) {
+func New(ctx context.Context, o Options) (*Study, error) {
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
@@ -93,11 +94,14 @@ func New(o Options) (*Study, error) {
 		lncRNAs: names("SIMLNC", o.LncRNAs), mRNAs: names("SIMGENE", o.MRNAs), miRNAs: names("sim-miR-", o.MiRNAs),
 	}
 	w.plantModules()
-	w.drawExpression()
-	w.drawTargets()
-	w.drawPatients()
-	w.drawKnowledge()
-	w.drawNetwork()
+	if err := w.drawExpression(ctx); err != nil {
+		return nil, err
+	}
+	for _, draw := range []func(){w.drawTargets, w.drawPatients, w.drawKnowledge, w.drawNetwork} {
+		if draw(); ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+	}
 	return &w.Study, nil
 }
 

@@ -1,6 +1,8 @@
 package simulate_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -12,7 +14,7 @@ import (
 )
 
 func Example() {
-	study, err := simulate.New(simulate.DefaultOptions())
+	study, err := simulate.New(context.Background(), simulate.DefaultOptions())
 	if err != nil {
 		panic(err)
 	}
@@ -22,7 +24,7 @@ func Example() {
 }
 
 func TestMiRNAsRepressSpongesButNotDecoys(t *testing.T) {
-	study, err := simulate.New(simulate.DefaultOptions())
+	study, err := simulate.New(t.Context(), simulate.DefaultOptions())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,11 +43,19 @@ func TestMiRNAsRepressSpongesButNotDecoys(t *testing.T) {
 
 func TestAnySizeWorksOrIsRefused(t *testing.T) {
 	o := simulate.Options{Samples: 4, LncRNAs: 1, MRNAs: 1, MiRNAs: 1, ModuleSize: 10, Subtypes: 1, Pathways: 3}
-	if _, err := simulate.New(o); err != nil {
+	if _, err := simulate.New(t.Context(), o); err != nil {
 		t.Errorf("the smallest study: %v", err)
 	}
 	o.Modules = 1
-	if _, err := simulate.New(o); err == nil {
+	if _, err := simulate.New(t.Context(), o); err == nil {
 		t.Error("a module was planted in two genes")
+	}
+}
+
+func TestItStopsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := simulate.New(ctx, simulate.DefaultOptions()); !errors.Is(err, context.Canceled) {
+		t.Errorf("got error %v", err)
 	}
 }

@@ -42,7 +42,7 @@ func (*Demo) Run(ctx context.Context, job *Job) error {
 		return err
 	}
 
-	made, err := simulation.make(job.Seed)
+	made, err := simulation.make(ctx, job.Seed)
 	if err != nil {
 		return err
 	}

@@ -25,26 +25,29 @@ func (*Simulate) Name() string { return "simulate" }
 func (s *Simulate) check(*Job) error { return asFlag(s.Check()) }
 
 // Run implements Stage.
-func (s *Simulate) Run(_ context.Context, job *Job) error {
-	made, err := s.make(job.Seed)
+func (s *Simulate) Run(ctx context.Context, job *Job) error {
+	made, err := s.make(ctx, job.Seed)
 	if err != nil {
 		return err
 	}
-	writeSimulatedCohort(job, made.Cohort)
-	writeSimulatedKnowledge(job, made)
-	writeTruth(job, made.Truth)
+	for _, write := range []func(*Job, *simulate.Study){writeSimulatedCohort, writeSimulatedKnowledge, writeTruth} {
+		if write(job, made); ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
 	job.Findf("Simulated %d lncRNAs, %d mRNAs and %d miRNAs in %d samples, with %s and %s.",
 		s.LncRNAs, s.MRNAs, s.MiRNAs, s.Samples, words.Count(s.Modules, "sponge module"), words.Count(s.Decoys, "decoy"))
 	return nil
 }
 
-func (s *Simulate) make(seed uint64) (*simulate.Study, error) {
+func (s *Simulate) make(ctx context.Context, seed uint64) (*simulate.Study, error) {
 	options := s.Options
 	options.Seed = seed
-	return simulate.New(options)
+	return simulate.New(ctx, options)
 }
 
-func writeSimulatedCohort(job *Job, cohort *expr.Cohort) {
+func writeSimulatedCohort(job *Job, made *simulate.Study) {
+	cohort := made.Cohort
 	lncRNAs, mRNAs := cohort.ByClass(stats.Indices(len(cohort.Classes)))
 	job.Matrix("lncrna.tsv", "gene", cohort.Genes.PickGenes(lncRNAs))
 	job.Matrix("mrna.tsv", "gene", cohort.Genes.PickGenes(mRNAs))
@@ -87,7 +90,8 @@ func writeList(out io.Writer, names []string) {
 	_, _ = io.WriteString(out, strings.Join(names, "\n")+"\n") // the folder keeps any error
 }
 
-func writeTruth(job *Job, truth simulate.Truth) {
+func writeTruth(job *Job, made *simulate.Study) {
+	truth := made.Truth
 	var sets []geneset.Set
 	table := job.Table("truth.tsv", "name", "kind", "planted", "mirnas", "subtype", "pathway")
 	for k, module := range slices.Concat(truth.Modules, truth.Decoys) {

@@ -31,7 +31,7 @@ func main() {
 func run(ctx context.Context, out io.Writer) error {
 	// For data of your own, fill an expr.Cohort with log-scale values from
 	// matrix.FromRows, with the samples in one order throughout.
-	study, err := simulate.New(simulate.DefaultOptions())
+	study, err := simulate.New(ctx, simulate.DefaultOptions())
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -54,7 +55,7 @@ func (c cohort) simulate() (*simulate.Study, error) {
 	}
 	o.Modules = max(1, int(math.Sqrt(float64(c.genes))/7))
 	o.Decoys, o.ModuleSize = o.Modules, max(10, int(plantedShare*float64(c.genes))/(2*o.Modules))
-	study, err := simulate.New(o)
+	study, err := simulate.New(context.Background(), o)
 	if err == nil {
 		roughen(study)
 	}
