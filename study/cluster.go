@@ -13,7 +13,7 @@ import (
 	"github.com/spicule-bio/spicule/stats"
 )
 
-// Cluster finds modules in a network.
+// Cluster finds modules in a network. Without a Method, it takes the one that suits the network.
 type Cluster struct {
 	Network string
 	cluster.Options
@@ -23,7 +23,9 @@ type Cluster struct {
 
 // DefaultCluster returns the stage with its defaults.
 func DefaultCluster() *Cluster {
-	return &Cluster{Options: cluster.DefaultOptions(), MinSize: 4}
+	s := &Cluster{Options: cluster.DefaultOptions(), MinSize: 4}
+	s.Method = ""
+	return s
 }
 
 // Name returns "cluster".
@@ -42,26 +44,55 @@ func (s *Cluster) Run(ctx context.Context, job *Job) error {
 		return err
 	}
 	options := s.Options
-	options.Seed = job.Seed
+	if options.Seed, options.Method = job.Seed, s.askedMethod(job); options.Method == "" {
+		if options.Method = cluster.Suited(g, acrossClasses(classes)); options.Method != cluster.MCL {
+			job.Notef("The edges run between two sides, such as lncRNAs and mRNAs, which MCL would part: so the method is Leiden.")
+		}
+	}
+	job.Manifest.Settings["method"] = string(options.Method)
 	found, err := cluster.Find(ctx, g, options)
 	if err != nil {
 		return fmt.Errorf("%s: %w", s.Network, err)
 	}
 	job.Value("modularity", found.Modularity)
 	modules := s.write(job, g, found, classes)
-	s.describe(job, g, found, modules, classes != nil)
+	s.describe(job, g, options.Method, found, modules, classes != nil)
 	return nil
 }
 
+// askedMethod returns the method that the settings name or imply, if any.
+func (s *Cluster) askedMethod(job *Job) cluster.Method {
+	switch c := changesFrom(DefaultCluster(), s); {
+	case s.Method != "":
+		return s.Method
+	case job.AsPublished || c["inflation"]:
+		return cluster.MCL
+	case c["resolution"]:
+		return cluster.Leiden
+	}
+	return ""
+}
+
+// acrossClasses returns a test for a lncRNA and an mRNA, or nil if no class is known.
+func acrossClasses(classes []expr.Class) func(a, b int) bool {
+	if classes == nil {
+		return nil
+	}
+	return func(a, b int) bool {
+		return classes[a] != classes[b] && classes[a] != expr.Unclassified && classes[b] != expr.Unclassified
+	}
+}
+
 func (s *Cluster) check(job *Job) error {
-	c := changesFrom(DefaultCluster(), s)
+	c, options := changesFrom(DefaultCluster(), s), s.Options
+	options.Method = cmp.Or(s.askedMethod(job), cluster.MCL)
 	return cmp.Or(
 		require(s.Network != "", "cluster needs a network: give --network"),
 		require(s.MinSize >= 2, "--min-size is %d: it must be 2 or more", s.MinSize),
 		s.inRange(),
-		asFlag(s.Check()),
-		c.idleIf(s.Method != cluster.MCL, "on louvain and leiden, which take --resolution", "inflation"),
-		c.idleIf(s.Method == cluster.MCL, "on mcl, which takes --inflation", "resolution"),
+		asFlag(options.Check()),
+		c.idleIf(options.Method != cluster.MCL, "on louvain and leiden, which take --resolution", "inflation"),
+		c.idleIf(options.Method == cluster.MCL, "on mcl, which takes --inflation", "resolution"),
 		checkInputs(job.Load.Inputs, false))
 }
 
@@ -108,12 +139,12 @@ func (s *Cluster) write(job *Job, g *graph.Graph, found *cluster.Partition, clas
 	return modules
 }
 
-func (s *Cluster) describe(job *Job, g *graph.Graph, found *cluster.Partition, modules []geneset.Set, classified bool) {
+func (s *Cluster) describe(job *Job, g *graph.Graph, method cluster.Method, found *cluster.Partition, modules []geneset.Set, classified bool) {
 	if g.Size() == 0 {
 		job.Findf("No module was found: the network has no edges, or none within the limits.")
 		return
 	}
-	method := map[cluster.Method]string{cluster.MCL: "MCL", cluster.Louvain: "Louvain", cluster.Leiden: "Leiden"}[s.Method]
+	name := map[cluster.Method]string{cluster.MCL: "MCL", cluster.Louvain: "Louvain", cluster.Leiden: "Leiden"}[method]
 	rule := words.Sprintf("at least %d genes", s.MinSize)
 	if classified {
 		rule += ", including 2 lncRNAs and 2 mRNAs as in the LMSM paper"
@@ -129,9 +160,9 @@ func (s *Cluster) describe(job *Job, g *graph.Graph, found *cluster.Partition, m
 			assigned, g.Nodes(), words.Count(len(modules), "module"), len(modules[0].Genes))
 	}
 	job.Findf("%s divided %s into %s (modularity %.2f). A module is a cluster with %s.",
-		method, words.Count(g.Size(), "edge"), words.Count(len(found.Clusters), "cluster"), found.Modularity, rule)
-	if s.Method == cluster.MCL && len(found.Clusters) > 1 && found.Modularity < 0.1 {
-		job.Warnf("The clusters hold hardly more edges than chance would put in them, as happens with MCL when edges join only lncRNAs to mRNAs. Try --method leiden.")
+		name, words.Count(g.Size(), "edge"), words.Count(len(found.Clusters), "cluster"), found.Modularity, rule)
+	if method == cluster.MCL && len(found.Clusters) > 1 && found.Modularity < 0.1 {
+		job.Warnf("The clusters hold hardly more edges than chance would put in them: MCL does not suit this network, and --method leiden may.")
 	}
 	if !classified {
 		job.Notef("The genes' classes are not known, so clusters need not hold 2 lncRNAs and 2 mRNAs: give --lncrna and --mrna, or --annotation, for that rule.")

@@ -42,7 +42,7 @@ type Stages struct {
 	Coexpress *Coexpress
 	LMSM      *LMSM
 	Baseline  *Network // LMSM's comparison: a network by sppc, for Cluster
-	Cluster   *Cluster // by Leiden unless it names a method, or MCL as published
+	Cluster   *Cluster
 	Network   *Network
 	Hubs      *Hubs
 	Score     *Score
@@ -55,10 +55,10 @@ type Stages struct {
 
 // DefaultRun returns a run whose stages have their defaults.
 func DefaultRun() *Run {
-	baseline, clusters := DefaultNetwork(), DefaultCluster()
-	baseline.Method, clusters.Method = cerna.SPPC, ""
+	baseline := DefaultNetwork()
+	baseline.Method = cerna.SPPC
 	return &Run{Stages: Stages{
-		DefaultCoexpress(), DefaultLMSM(), baseline, clusters, DefaultNetwork(), DefaultHubs(),
+		DefaultCoexpress(), DefaultLMSM(), baseline, DefaultCluster(), DefaultNetwork(), DefaultHubs(),
 		DefaultScore(), DefaultSubtype(), DefaultClassify(), DefaultEvaluate(), DefaultCNC(), DefaultPathways(),
 	}}
 }

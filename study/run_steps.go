@@ -10,7 +10,6 @@ import (
 	"github.com/spicule-bio/spicule/cerna"
 	"github.com/spicule-bio/spicule/coexpr"
 	"github.com/spicule-bio/spicule/effects"
-	"github.com/spicule-bio/spicule/graph/cluster"
 	"github.com/spicule-bio/spicule/internal/words"
 	"github.com/spicule-bio/spicule/lmsm"
 	"github.com/spicule-bio/spicule/lncpath"
@@ -59,11 +58,6 @@ func (p *pipeline) moduleSteps() []step {
 	sponges, clusters := *p.Stages.LMSM, *p.Stages.Cluster
 	sponges.Modules, sponges.Coexpress, sponges.Validated = p.file("coexpress/modules.gmt"), nil, p.Validated
 	clusters.Network = p.file("network-sppc/edges.tsv")
-	if p.job.AsPublished {
-		clusters.Method = cmp.Or(clusters.Method, cluster.MCL)
-	}
-	// MCL tends to part the lncRNAs from the mRNAs where edges join only the two.
-	clusters.Method = cmp.Or(clusters.Method, cluster.Leiden)
 	lacks := cmp.Or(p.needMiRNAs(), p.needClasses(), p.needSamples(lmsm.MinSamples))
 	compared := cmp.Or(lacks, p.needEvidence())
 	return []step{
