@@ -23,7 +23,7 @@ type Direct struct {
 func (a *Analysis) direct(query sources) []Direct {
 	near, neighbours := make([]bool, len(a.walk.genes)), 0
 	for _, one := range query {
-		for _, node := range a.network.Neighbours(int(a.walk.lncRNAs[one.lncRNA])) {
+		for _, node := range a.network.Neighbours(int(a.walk.lncRNAs[one.row])) {
 			if gene := a.walk.gene(int(node)); a.classes[node] == expr.MRNA && !near[gene] {
 				near[gene] = true
 				neighbours++

@@ -3,7 +3,6 @@ package lncpath
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/spicule-bio/spicule/internal/parallel"
 	"github.com/spicule-bio/spicule/matrix"
@@ -16,8 +15,8 @@ const (
 	leastDraws = 1000
 	enoughHits = 30
 
-	blockDraws = 32   // draws that share a random stream
-	roundDraws = 8192 // the most between two looks at the tallies
+	blockDraws = 32    // draws that share a random stream
+	roundDraws = 16384 // the most between two looks at the tallies
 )
 
 // Chance compares an enrichment score with those of one null.
@@ -25,7 +24,8 @@ type Chance struct {
 	P, PAdj float64
 	StdErr  float64 // Monte Carlo error of P; 0 if the null was enumerated
 	Draws   int
-	// NES is the score over the null's mean, and Z its distance from that in standard deviations.
+	// NES is the score over the null's mean, and Z its distance from that in standard
+	// deviations. Of a null that is drawn, they use the first 1,000 draws.
 	NES, Z float64
 }
 
@@ -39,14 +39,15 @@ type tally struct {
 }
 
 func (t *tally) add(es float64) {
-	t.Add(es >= t.observed)
-	t.sum, t.squares = t.sum+es, t.squares+es*es
+	if t.Add(es >= t.observed); t.Draws <= leastDraws {
+		t.sum, t.squares = t.sum+es, t.squares+es*es
+	}
 }
 
 func (t *tally) settled() bool { return t.Draws >= leastDraws && t.Hits >= enoughHits }
 
 func (t *tally) chance() Chance {
-	n := float64(t.Draws)
+	n := float64(min(t.Draws, leastDraws))
 	mean := t.sum / n
 	return Chance{P: t.P(), StdErr: t.StdErr(), Draws: t.Draws}.against(t.observed, mean, math.Sqrt((t.squares-n*mean*mean)/(n-1)))
 }
@@ -62,48 +63,80 @@ func (c Chance) against(es, mean, sd float64) Chance {
 	return c
 }
 
-// A drawer fills es with one block of draws of a null: a row for each draw, and
-// a column for each of the pathways that it was made for.
-type drawer func(block int, es matrix.Dense)
+// round is some consecutive draws of a null, for the pathways that are still open.
+type round struct {
+	first    int // block
+	pathways []int
+	// After the first leastDraws, a score need not be right if it is rightly below
+	// its pathway's bar, the least score that it is compared with.
+	bars []float64
+	es   matrix.Dense // to be filled: a row for each draw, and a column for each pathway
+}
+
+func (r round) blocks() int { return (r.es.Rows + blockDraws - 1) / blockDraws }
+
+// rows returns the range of es that one of the round's blocks fills.
+func (r round) rows(block int) (from, to int) {
+	return block * blockDraws, min((block+1)*blockDraws, r.es.Rows)
+}
 
 // sequential tests some queries against the same draws. Observed has a row of
-// enrichment scores for each query. Each worker gets its own drawer.
-func sequential(ctx context.Context, observed matrix.Dense, most int, newDrawer func(pathways []int) drawer) ([][]Chance, error) {
-	tallies := make([][]tally, observed.Rows)
-	for q := range tallies {
-		for _, es := range observed.Row(q) {
-			tallies[q] = append(tallies[q], tally{observed: es})
+// enrichment scores for each query.
+func sequential(ctx context.Context, observed matrix.Dense, most int, draw func(round) error) ([][]Chance, error) {
+	tallies := make([][]tally, observed.Cols) // by pathway, then query
+	for pathway := range tallies {
+		for _, es := range observed.Col(pathway) {
+			tallies[pathway] = append(tallies[pathway], tally{observed: es})
 		}
 	}
-	open := stats.Indices(observed.Cols)
-	for done := 0; done < most && len(open) > 0; {
-		blocks := (min(max(leastDraws, done/2), roundDraws, most-done) + blockDraws - 1) / blockDraws
-		es := matrix.New(blocks*blockDraws, len(open))
-		err := parallel.With(ctx, blocks, func() drawer { return newDrawer(open) }, func(draw drawer, b int) error {
-			draw(done/blockDraws+b, es.SliceRows(b*blockDraws, (b+1)*blockDraws))
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-		es = es.SliceRows(0, min(es.Rows, most-done))
-		for _, ofQuery := range tallies {
-			for slot, pathway := range open {
-				for t, draw := &ofQuery[pathway], 0; draw < es.Rows && !t.settled(); draw++ {
-					t.add(es.At(draw, slot))
-				}
+	for done := 0; done < most; {
+		r := round{first: done / blockDraws}
+		for pathway := range tallies {
+			if bar := barOf(tallies[pathway]); !math.IsInf(bar, 1) {
+				r.pathways, r.bars = append(r.pathways, pathway), append(r.bars, bar)
 			}
 		}
-		done += es.Rows
-		open = slices.DeleteFunc(open, func(pathway int) bool {
-			return !slices.ContainsFunc(tallies, func(ofQuery []tally) bool { return !ofQuery[pathway].settled() })
-		})
+		if r.pathways == nil {
+			break
+		}
+		blocks := (min(max(leastDraws, done/2), roundDraws) + blockDraws - 1) / blockDraws
+		r.es = matrix.New(min(blocks*blockDraws, most-done), len(r.pathways))
+		if err := draw(r); err != nil {
+			return nil, err
+		}
+		if err := r.addTo(ctx, tallies); err != nil {
+			return nil, err
+		}
+		done += r.es.Rows
 	}
-	chances := make([][]Chance, len(tallies))
-	for q := range tallies {
-		for _, t := range tallies[q] {
+	chances := make([][]Chance, observed.Rows)
+	for _, ofPathway := range tallies {
+		for q, t := range ofPathway {
 			chances[q] = append(chances[q], t.chance())
 		}
 	}
 	return chances, nil
+}
+
+// barOf returns the least score whose test is not settled, or +Inf.
+func barOf(tallies []tally) float64 {
+	bar := math.Inf(1)
+	for _, t := range tallies {
+		if !t.settled() {
+			bar = min(bar, t.observed)
+		}
+	}
+	return bar
+}
+
+func (r round) addTo(ctx context.Context, tallies [][]tally) error {
+	return parallel.For(ctx, len(r.pathways), func(slot int) error {
+		scores, ofPathway := r.es.Col(slot), tallies[r.pathways[slot]]
+		for q := range ofPathway {
+			for t, draw := &ofPathway[q], 0; draw < len(scores) && !t.settled(); draw++ {
+				t.add(scores[draw])
+			}
+		}
+		return nil
+	})
 }

@@ -75,6 +75,8 @@ type Analysis struct {
 	walk    *walk
 	members [][]int32 // the genes of each pathway, as positions in walk.genes
 	singles singles
+	// landmarks is the panel by which screens judge ranks, once one has needed it.
+	landmarks *panel
 }
 
 // New prepares an analysis. Classes has the class of each node. The walk passes

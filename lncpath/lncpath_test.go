@@ -136,25 +136,22 @@ func TestEnrichmentIsThePeakOfTheWholeRunningSum(t *testing.T) {
 	}
 }
 
-func TestRoughScoresFollowExactOnesByEitherRoute(t *testing.T) {
-	for _, permutations := range []int{100, 3000} { // walked, then mixed
-		a := small(t, func(o *Options) { o.Permutations = permutations })
-		for n := range 10 {
-			q := randomQuery(a, n, 2+n)
-			q.Weights = stats.Ranks(random.Normal(random.Nth(1, n), make([]float64, 2+n)))
-			from, _ := a.sourcesOf(q)
-			propagate, err := a.propagatorFor(t.Context(), len(from))
-			if mixed := a.singles.states != nil; err != nil || mixed != (permutations == 3000) {
-				t.Fatal(mixed, err)
-			}
-			r, rough, exact := mustRank(t, a, q), make([]float64, 10), make([]float64, 10)
-			propagate([]sources{from}, func(_ int, p []float32) { a.newRoughScorer(stats.Indices(10)).score(rough, p) })
-			for i := range exact {
-				exact[i], _ = r.enrichment(r.ranksOf(i))
-			}
-			// A bin holds a few of the 300 genes.
-			sharedtest.Near(t, "scores", rough, exact, 5.0/smallGenes)
+func TestRoughScoresFollowExactOnes(t *testing.T) {
+	a := small(t, nil)
+	for n := range 10 {
+		q := randomQuery(a, n, 2+n)
+		q.Weights = stats.Ranks(random.Normal(random.Nth(1, n), make([]float64, 2+n)))
+		from, _ := a.sourcesOf(q)
+		rough, err := a.roughScores(t.Context(), []sources{from}, stats.Indices(10), func(int) {})
+		if err != nil {
+			t.Fatal(err)
 		}
+		r, exact := mustRank(t, a, q), make([]float64, 10)
+		for i := range exact {
+			exact[i], _ = r.enrichment(r.ranksOf(i))
+		}
+		// A bin holds a few of the 300 genes.
+		sharedtest.Near(t, "scores", rough.Row(0), exact, 5.0/smallGenes)
 	}
 }
 
@@ -263,7 +260,7 @@ func TestRandomSetsHaveTheQuerysDegreesAndWeights(t *testing.T) {
 	query := sources{{0, 0.5}, {1, 0.3}, {smallLncRNAs - 1, 0.2}}
 	for n := range 100 {
 		for _, one := range a.recipeFor(query).draw(random.Nth(1, n), lncRNAs) {
-			if degree := a.walk.degrees[one.lncRNA]; one.weight == 0.2 && degree != 1 || one.weight != 0.2 && degree < 4 {
+			if degree := a.walk.degrees[one.row]; one.weight == 0.2 && degree != 1 || one.weight != 0.2 && degree < 4 {
 				t.Fatalf("weight %v went to a lncRNA of degree %d", one.weight, degree)
 			}
 		}

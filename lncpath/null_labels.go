@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/spicule-bio/spicule/internal/parallel"
 	"github.com/spicule-bio/spicule/internal/random"
 	"github.com/spicule-bio/spicule/matrix"
 	"github.com/spicule-bio/spicule/stats"
@@ -14,20 +15,20 @@ import (
 // shuffledLabels compares each pathway with as many genes from random places of
 // the same ranking. This null forgets that well-connected genes rank high from any start.
 func (a *Analysis) shuffledLabels(ctx context.Context, r *Ranking, observed []float64) ([]Chance, error) {
-	chances, err := sequential(ctx, matrix.Wrap(1, len(observed), observed), a.options.Permutations, func(pathways []int) drawer {
-		size := func(slot int) int { return len(a.members[pathways[slot]]) }
-		slots := stats.Indices(len(pathways))
+	chances, err := sequential(ctx, matrix.Wrap(1, len(observed), observed), a.options.Permutations, func(round round) error {
+		size := func(slot int) int { return len(a.members[round.pathways[slot]]) }
+		slots := stats.Indices(len(round.pathways))
 		slices.SortFunc(slots, func(i, j int) int { return size(j) - size(i) })
-		places := newPlaces(len(r.Scores))
-		return func(block int, es matrix.Dense) {
-			rng := random.Nth(a.options.Seed, block, "pathways", "gene labels")
-			for draw := range es.Rows {
+		return parallel.With(ctx, round.blocks(), func() *places { return newPlaces(len(r.Scores)) }, func(places *places, block int) error {
+			rng := random.Nth(a.options.Seed, round.first+block, "pathways", "gene labels")
+			for draw, end := round.rows(block); draw < end; draw++ {
 				places.draw(rng, size(slots[0]))
 				for _, slot := range slots {
-					es.Row(draw)[slot], _ = r.enrichment(places.first(size(slot)))
+					round.es.Row(draw)[slot], _ = r.enrichment(places.first(size(slot)))
 				}
 			}
-		}
+			return nil
+		})
 	})
 	if err != nil {
 		return nil, err

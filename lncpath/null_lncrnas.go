@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/spicule-bio/spicule/internal/parallel"
 	"github.com/spicule-bio/spicule/internal/random"
-	"github.com/spicule-bio/spicule/matrix"
 	"github.com/spicule-bio/spicule/progress"
 	"github.com/spicule-bio/spicule/stats"
 )
@@ -28,7 +28,7 @@ func (a *Analysis) randomLncRNAs(ctx context.Context, queries []sources) (func(q
 	drawn, err := a.drawFor(ctx, queries)
 	return func(q int) []Chance {
 		if a.enumerable(queries[q]) {
-			return a.singles.enumerated(queries[q][0].lncRNA)
+			return a.singles.enumerated(queries[q][0].row)
 		}
 		return drawn[q]
 	}, err
@@ -62,26 +62,44 @@ func (a *Analysis) drawFor(ctx context.Context, queries []sources) ([][]Chance, 
 	return chances, nil
 }
 
-// testAlike tests queries that have one recipe.
+// testAlike tests queries that have one recipe. The first leastDraws random sets
+// are all walked. Of the later ones, which seldom score as high as a query, only
+// those are that pass a screen.
 func (a *Analysis) testAlike(ctx context.Context, queries []sources) ([][]Chance, error) {
-	propagate, err := a.propagatorFor(ctx, len(queries[0]))
+	observed, err := a.roughScores(ctx, queries, stats.Indices(len(a.Pathways)), func(int) {})
 	if err != nil {
 		return nil, err
 	}
-	observed, scorer := matrix.New(len(queries), len(a.Pathways)), a.newRoughScorer(stats.Indices(len(a.Pathways)))
-	for from := 0; from < len(queries); from += blockDraws {
-		propagate(queries[from:min(from+blockDraws, len(queries))], func(i int, p []float32) { scorer.score(observed.Row(from+i), p) })
-	}
-	recipe, lncRNAs := a.recipeFor(queries[0]), stats.IndicesOf[int32](len(a.walk.lncRNAs))
-	return sequential(ctx, observed, a.options.Permutations, func(pathways []int) drawer {
-		scorer, pool, sets := a.newRoughScorer(pathways), make([]int32, len(lncRNAs)), make([]sources, blockDraws)
-		return func(block int, es matrix.Dense) {
-			rng := random.Nth(a.options.Seed, block, "pathways", "random lncRNAs")
-			copy(pool, lncRNAs)
-			for i := range sets {
-				sets[i] = recipe.draw(rng, pool)
-			}
-			propagate(sets, func(i int, p []float32) { scorer.score(es.Row(i), p) })
+	recipe := a.recipeFor(queries[0])
+	var screen *screen
+	return sequential(ctx, observed, a.options.Permutations, func(r round) error {
+		sets, err := a.randomSets(ctx, recipe, r)
+		if err != nil {
+			return err
 		}
+		if r.first == 0 {
+			es, err := a.roughScores(ctx, sets, r.pathways, func(int) {})
+			copy(r.es.Data, es.Data)
+			return err
+		}
+		if screen == nil {
+			if screen, err = a.newScreen(ctx, r.pathways); err != nil {
+				return err
+			}
+		}
+		return screen.score(ctx, sets, r)
+	})
+}
+
+// randomSets returns the draws of a round.
+func (a *Analysis) randomSets(ctx context.Context, recipe recipe, r round) ([]sources, error) {
+	sets, lncRNAs := make([]sources, r.es.Rows), stats.IndicesOf[int32](len(a.walk.lncRNAs))
+	return sets, parallel.With(ctx, r.blocks(), func() []int32 { return make([]int32, len(lncRNAs)) }, func(pool []int32, block int) error {
+		rng := random.Nth(a.options.Seed, r.first+block, "pathways", "random lncRNAs")
+		copy(pool, lncRNAs)
+		for draw, end := r.rows(block); draw < end; draw++ {
+			sets[draw] = recipe.draw(rng, pool)
+		}
+		return nil
 	})
 }

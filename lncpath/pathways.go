@@ -5,6 +5,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/spicule-bio/spicule/internal/memory"
+	"github.com/spicule-bio/spicule/internal/parallel"
+	"github.com/spicule-bio/spicule/internal/words"
 	"github.com/spicule-bio/spicule/progress"
 	"github.com/spicule-bio/spicule/stats"
 )
@@ -52,6 +55,10 @@ func (a *Analysis) Test(ctx context.Context, queries ...Query) ([]Result, error)
 		if walks[i], err = a.sourcesOf(q); err != nil {
 			return nil, err
 		}
+	}
+	job := words.Sprintf("walking %d genes on %d threads", a.network.Nodes(), parallel.Workers())
+	if err := memory.Check(a.bytes(0), job, "lower --threads"); err != nil {
+		return nil, err
 	}
 	chancesOf, err := a.randomLncRNAs(ctx, walks)
 	if err != nil {

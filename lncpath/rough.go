@@ -1,9 +1,31 @@
 package lncpath
 
 import (
+	"context"
 	"math"
 	"slices"
+
+	"github.com/spicule-bio/spicule/internal/kernel"
+	"github.com/spicule-bio/spicule/internal/parallel"
+	"github.com/spicule-bio/spicule/matrix"
+	"github.com/spicule-bio/spicule/stats"
 )
+
+// roughScores returns a row for each walk, with the enrichment scores of some
+// pathways. It tells walked of its progress.
+func (a *Analysis) roughScores(ctx context.Context, walks []sources, pathways []int, walked func(n int)) (matrix.Dense, error) {
+	es, lanes := matrix.New(len(walks), len(pathways)), kernel.Lanes[float32]()
+	newScorer := func() *roughScorer { return newRoughScorer(stats.Pick(a.members, pathways), len(a.walk.genes)) }
+	return es, parallel.With(ctx, (len(walks)+lanes-1)/lanes, newScorer, func(s *roughScorer, b int) error {
+		batch := walks[b*lanes : min((b+1)*lanes, len(walks))]
+		a.walk.rough.batch(batch, func(i int, p []float32) {
+			s.count(p, p)
+			s.score(es.Row(b*lanes+i), p)
+		})
+		walked(len(batch))
+		return nil
+	})
+}
 
 // roughScorer computes enrichment scores for the null of random lncRNAs without
 // sorting. It counts genes into bins of under 1% of p, and treats those of one
@@ -39,21 +61,20 @@ func binOf(p float32) uint32 {
 	return min(one-math.Float32bits(p)>>(23-binBits), bins-1)
 }
 
-func (a *Analysis) newRoughScorer(pathways []int) *roughScorer {
+// newRoughScorer returns a scorer of pathways within a ranking of so many genes.
+func newRoughScorer(pathways [][]int32, genes int) *roughScorer {
 	s := &roughScorer{sums: make([]roughSum, len(pathways))}
-	for slot, pathway := range pathways {
-		members := a.members[pathway]
+	for slot, members := range pathways {
 		s.genes = append(s.genes, members...)
 		s.slots = append(s.slots, slices.Repeat([]int32{int32(slot)}, len(members))...)
-		s.sums[slot].perOther = 1 / float32(len(a.walk.genes)-len(members))
+		s.sums[slot].perOther = 1 / float32(genes-len(members))
 	}
 	s.sorted = make([]roughMember, len(s.genes))
 	return s
 }
 
-// score sets es to the enrichment score of each pathway for a steady state.
+// score sets es to the enrichment score of each pathway for the steady state that was counted.
 func (s *roughScorer) score(es []float64, p []float32) {
-	s.count(p)
 	for slot, sum := range s.sums {
 		s.sums[slot] = roughSum{perOther: sum.perOther}
 	}
@@ -79,10 +100,11 @@ func (s *roughScorer) score(es []float64, p []float32) {
 	}
 }
 
-func (s *roughScorer) count(p []float32) {
+// count bins the steady states of the ranked genes, and those of the members, which are in p.
+func (s *roughScorer) count(ranked, p []float32) {
 	clear(s.ranked[:])
 	clear(s.next[:])
-	for _, v := range p {
+	for _, v := range ranked {
 		s.ranked[binOf(v)]++
 	}
 	for _, gene := range s.genes {

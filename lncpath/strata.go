@@ -30,7 +30,7 @@ func (a *Analysis) recipeFor(query sources) (r recipe) {
 	roomy := func(s stratum) bool { return s.to-s.from >= stratumRatio*len(s.weights) }
 	var s stratum
 	for s.to < len(degrees) {
-		if len(query) > 0 && int(query[0].lncRNA) == s.to {
+		if len(query) > 0 && int(query[0].row) == s.to {
 			s.weights, query = append(s.weights, query[0].weight), query[1:]
 		}
 		s.to++

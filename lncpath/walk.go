@@ -14,9 +14,9 @@ import (
 	"github.com/spicule-bio/spicule/matrix"
 )
 
-// source is a lncRNA, as a position in walk.lncRNAs, with its share of the restarts.
+// source is a row of the walk, with its share of the restarts. The row of a lncRNA is its position in walk.lncRNAs.
 type source struct {
-	lncRNA int32
+	row    int32
 	weight float64
 }
 
@@ -25,7 +25,16 @@ type source struct {
 type sources []source
 
 func (s sources) sort() {
-	slices.SortFunc(s, func(x, y source) int { return cmp.Compare(x.lncRNA, y.lncRNA) })
+	slices.SortFunc(s, func(x, y source) int { return cmp.Compare(x.row, y.row) })
+}
+
+// alone returns a walk from each of some rows.
+func alone(rows []int32) []sources {
+	walks := make([]sources, len(rows))
+	for i, row := range rows {
+		walks[i] = sources{{row, 1}}
+	}
+	return walks
 }
 
 func (s sources) normalised() sources {
@@ -51,7 +60,7 @@ func (s sources) normalised() sources {
 // which needs only additions. A node has a row of x with a lane for each of
 // several walks, so that they share each pass over the edges. The rows hold the
 // lncRNAs, the coding genes and the other nodes, each by falling degree, and last
-// the restart term of each lncRNA.
+// the restart term of each of those.
 type walk struct {
 	lncRNAs, genes []int32 // nodes
 	row            []int32 // of each node
@@ -82,15 +91,13 @@ func newWalk(network *graph.Graph, classes []expr.Class, restart float64) *walk 
 	for row, node := range nodes {
 		w.row[node] = int32(row)
 	}
+	w.terms = make([]int32, 0, len(network.Adjacent)+len(nodes))
 	for row, node := range nodes {
-		first := len(w.terms)
 		for _, neighbour := range network.Neighbours(int(node)) {
 			w.terms = append(w.terms, w.row[neighbour])
 		}
-		if row < len(w.lncRNAs) {
-			w.terms = append(w.terms, int32(len(nodes)+row))
-		}
-		w.counts, w.degrees = append(w.counts, int32(len(w.terms)-first)), append(w.degrees, network.Degree(int(node)))
+		degree := network.Degree(int(node))
+		w.terms, w.counts, w.degrees = append(w.terms, int32(len(nodes)+row)), append(w.counts, int32(degree+1)), append(w.degrees, degree)
 	}
 	// A pass shrinks the error by 1-r at worst, and as a rule by (1-r)/(1+r),
 	// because half of a node's neighbours have moved before it does.
@@ -101,6 +108,9 @@ func newWalk(network *graph.Graph, classes []expr.Class, restart float64) *walk 
 
 // gene returns the position of a coding node in w.genes.
 func (w *walk) gene(node int) int32 { return w.row[node] - int32(len(w.lncRNAs)) }
+
+// bytes returns the memory that one worker walks in, with both solvers.
+func (w *walk) bytes() int { return 2 * kernel.RowBytes * (2*len(w.row) + len(w.genes)) }
 
 // solver finds steady states in one precision. It makes a fixed number of
 // passes, so that no walk depends on those beside it.
@@ -121,24 +131,30 @@ func (s *solver[T]) init(w *walk, passes float64) {
 	}
 	s.rooms.New = func() any {
 		lanes := kernel.Lanes[T]()
-		return &room[T]{matrix.NewOf[T](len(w.row)+len(w.lncRNAs), lanes), matrix.NewOf[T](lanes, len(w.genes))}
+		return &room[T]{matrix.NewOf[T](2*len(w.row), lanes), matrix.NewOf[T](lanes, len(w.genes))}
 	}
 }
 
-// batch runs up to kernel.Lanes walks, and shows visit each one's steady state
-// at the coding genes.
-func (s *solver[T]) batch(walks []sources, visit func(i int, p []T)) {
+// solve runs up to kernel.Lanes walks, in a room that the caller puts back.
+func (s *solver[T]) solve(walks []sources) *room[T] {
 	r := s.rooms.Get().(*room[T])
-	defer s.rooms.Put(r)
 	clear(r.x.Data)
 	for lane, from := range walks {
 		for _, one := range from {
-			r.x.Set(len(s.row)+int(one.lncRNA), lane, T(one.weight*s.restart/(1-s.restart)))
+			r.x.Set(len(s.row)+int(one.row), lane, T(one.weight*s.restart/(1-s.restart)))
 		}
 	}
 	for range s.passes {
 		kernel.Sweep(r.x.Data, s.scale, s.counts, s.terms)
 	}
+	return r
+}
+
+// batch runs up to kernel.Lanes walks, and shows visit each one's steady state
+// at the coding genes.
+func (s *solver[T]) batch(walks []sources, visit func(i int, p []T)) {
+	r := s.solve(walks)
+	defer s.rooms.Put(r)
 	for gene := range s.genes {
 		row := len(s.lncRNAs) + gene
 		degree, at := T(s.degrees[row]), gene
