@@ -3,10 +3,8 @@ package cerna
 import (
 	"context"
 	"math"
-	"slices"
 
 	"github.com/spicule-bio/spicule/dist"
-	"github.com/spicule-bio/spicule/internal/words"
 	"github.com/spicule-bio/spicule/matrix"
 	"github.com/spicule-bio/spicule/numeric/corr"
 	"github.com/spicule-bio/spicule/stats"
@@ -14,103 +12,74 @@ import (
 
 // competition is the methods Hermes and PPC: does each gene of a pair change how
 // the other depends on their shared miRNAs? An edge weighs the mean size of that change.
+//
+// A hundred shuffles cannot give the small p-values that a correction for many pairs
+// asks for. So, unless as published, a pair's p-value is that of the screen, provided
+// that its shuffles reach shuffleLevel. If they do not, it is the larger of the two.
 func (s *search) competition(ctx context.Context) error {
 	pairs, err := s.sharingPairs(ctx)
 	if err != nil {
 		return err
 	}
-	newDependence := s.newPartialCorrelation
-	if s.Method == Hermes {
-		newDependence = s.newInformation
-	}
-	perWorker := newDependence()
-	newTrial := func() *trial { return &trial{search: s, dependence: perWorker()} }
-	own := s.Shard.Of(len(pairs))
-	if !s.AsPublished {
-		err = s.raceAll(ctx, pairs, own, newTrial)
-		s.add(pairs)
-		return err
-	}
-	pairs, err = mapWith(ctx, "Shuffling samples", own, newTrial, func(t *trial, i int) (Edge, error) {
-		e := pairs[i]
-		t.begin(e)
-		e.P, e.Weight = t.publishedTest()
-		return e, nil
-	})
-	s.add(pairs)
-	return err
-}
-
-// standing is where a pair stands after a round.
-type standing struct {
-	Race   race
-	Weight float64
-}
-
-// raceAll gives each of some pairs the largest of five p-values: that of the screen,
-// and one for each contrast. Pairs are drawn for in rounds, until they are hopeless or
-// significant, so that draws go where they can matter. A shard judges that by its
-// own pairs, and may so leave a few rounds for the merge to draw.
-func (s *search) raceAll(ctx context.Context, pairs []Edge, own []int, newTrial func() *trial) error {
-	screens, err := s.screen(ctx, pairs, own)
+	newScreen, err := s.newScreen(ctx)
 	if err != nil {
 		return err
 	}
-	screened := slices.Repeat([]float64{math.NaN()}, len(pairs))
-	for k, i := range own {
-		screened[i] = screens[k]
-	}
-	races, p := make([]race, len(pairs)), slices.Clone(screened)
-	open := slices.DeleteFunc(slices.Clone(own), func(i int) bool { return math.IsNaN(p[i]) || !s.All && !s.significant(p[i]) })
-	for draws := firstDraws; len(open) > 0 && draws <= mostDraws; draws += min(draws, longestRound) {
-		round, err := mapWith(ctx, words.Sprintf("Shuffling samples up to %d times", draws), open, newTrial, func(t *trial, i int) (now standing, err error) {
-			t.begin(pairs[i])
-			now.Race = races[i]
-			now.Weight, err = t.run(ctx, &now.Race, draws)
-			return now, err
-		})
-		if err != nil {
-			return err
+	newDependence, orders := s.newDependence(), s.shuffledOrders()
+	newTest := func() func(Edge) Edge {
+		screen, t := newScreen(), &trial{search: s, dependence: newDependence(), orders: orders}
+		return func(e Edge) Edge {
+			miRNAs := s.targets.Shared(nil, e.A, e.B)
+			if s.AsPublished {
+				t.begin(e, miRNAs)
+				e.P = t.publishedTest()
+				e.Weight = t.change()
+			} else if e.P = screen(e, miRNAs); s.All && !math.IsNaN(e.P) || s.significant(e.P) {
+				t.begin(e, miRNAs)
+				if p := t.test(); p > shuffleLevel {
+					e.P = max(e.P, p)
+				}
+				e.Weight = t.change()
+			}
+			return e
 		}
-		for k, i := range open {
-			races[i], pairs[i].Weight = round[k].Race, round[k].Weight
-			p[i] = max(screened[i], races[i].p())
-		}
-		adjusted := stats.BHAmong(p, len(own))
-		open = slices.DeleteFunc(open, func(i int) bool { return races[i].over() || p[i] == screened[i] || s.significant(adjusted[i]) })
 	}
-	for i := range pairs {
-		pairs[i].P = p[i]
-	}
-	return nil
+	tested, err := mapWith(ctx, "Shuffling samples", s.Shard.Of(len(pairs)), newTest, func(test func(Edge) Edge, i int) (Edge, error) {
+		return test(pairs[i]), nil
+	})
+	s.add(tested)
+	return err
 }
 
-// screen tests in closed form for the two ways in which genes can compete: an mscor
+// A screen tests in closed form for the two ways in which genes can compete: an mscor
 // above 0 and, for Hermes, a correlation that depends on the level of a miRNA.
 // Shuffles alone also reject where miRNAs regulate both genes but couple them no further.
-func (s *search) screen(ctx context.Context, pairs []Edge, own []int) ([]float64, error) {
+// It holds scratch space, so each goroutine has its own.
+type screen func(e Edge, miRNAs []int32) float64
+
+func (s *search) newScreen(ctx context.Context) (func() screen, error) {
 	padded := *s
-	if err := padded.prepareMScor(ctx); err != nil {
-		return nil, err
-	}
+	err := padded.prepareMScor(ctx)
 	var genes, miRNAs matrix.Dense
 	if s.Method == Hermes {
 		genes, miRNAs = centredRanks(s.genes), centredRanks(s.regulators)
 	}
-	return mapWith(ctx, "Screening pairs", own, padded.newMScorTest, func(t *mscorTest, i int) (float64, error) {
-		e, p := pairs[i], math.NaN()
-		shared := s.targets.Shared(nil, e.A, e.B)
-		if t.given(e, shared, 0) {
-			p = t.p()
-		}
-		if s.Method == Hermes {
+	return func() screen {
+		t := padded.newMScorTest()
+		return func(e Edge, shared []int32) float64 {
+			p := math.NaN()
+			if t.given(e, shared, 0) {
+				p = t.p()
+			}
+			if s.Method != Hermes {
+				return p
+			}
 			if math.IsNaN(p) {
 				p = 1
 			}
-			p = min(2*p, 2*modulationP(genes.Row(int(e.A)), genes.Row(int(e.B)), miRNAs, shared), 1)
+			return min(2*p, 2*modulationP(genes.Row(int(e.A)), genes.Row(int(e.B)), miRNAs, shared), 1)
 		}
-		return p, nil
-	})
+	}, err
 }
 
 func centredRanks(m matrix.Dense) matrix.Dense {

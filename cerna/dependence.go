@@ -32,6 +32,14 @@ type dependence interface {
 	measure(values []float64, target, modulator version)
 }
 
+// newDependence returns a maker of the method's dependence.
+func (s *search) newDependence() func() dependence {
+	if s.Method == Hermes {
+		return s.newInformation()
+	}
+	return s.newPartialCorrelation()
+}
+
 // information is the dependence of Hermes: conditional mutual information.
 type information struct {
 	*estimator

@@ -1,12 +1,8 @@
 package cerna
 
 import (
-	"context"
 	"math"
-	"math/rand/v2"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/spicule-bio/spicule/dist"
 	"github.com/spicule-bio/spicule/internal/random"
@@ -15,134 +11,130 @@ import (
 )
 
 const (
-	publishedDraws = 100
-	pilotDraws     = 30 // give each triplet's mean and spread under a null
-	enoughHits     = 10 // end a pair's test
-	firstDraws     = 500
-	mostDraws      = firstDraws << 10
-	longestRound   = firstDraws << 5 // since no checkpoint can divide a pair's round
+	mostDraws = 100
+	// shuffleLevel is the p-value that the shuffles of a pair must reach.
+	shuffleLevel = 0.05
 )
 
-// A contrast compares a target's dependence on the miRNAs, given the other gene,
-// with that after a shuffle.
-type contrast struct{ target, modulator version }
+// A null is a way to shuffle the samples. It gives the target and the modulator for each direction of a pair.
+type null [2]struct{ target, modulator version }
 
-// contrasts shuffle the modulator, as published, and then both genes together,
-// which is to shuffle the miRNAs. The even ones have gene A as their target.
-var contrasts = [4]contrast{{geneA, shuffledB}, {geneB, shuffledA}, {shuffledA, shuffledB}, {shuffledB, shuffledA}}
+var (
+	unshuffled        = null{{geneA, geneB}, {geneB, geneA}}
+	modulatorShuffled = null{{geneA, shuffledB}, {geneB, shuffledA}}
+	miRNAsShuffled    = null{{shuffledA, shuffledB}, {shuffledB, shuffledA}} // which is to shuffle both genes alike
+)
 
-// race counts a pair's draws, and in each contrast those that were as extreme as the data.
-type race struct {
-	Draws int
-	Hits  [len(contrasts)]int
-}
-
-func (r *race) over() bool { return slices.Max(r.Hits[:]) == enoughHits }
-
-// p returns the largest p-value that Besag and Clifford's (1991) sequential test
-// could still end with. It is therefore valid whenever the drawing stops.
-func (r *race) p() float64 { return enoughHits / float64(r.Draws+enoughHits-slices.Max(r.Hits[:])) }
-
-// trial tests one pair after another.
+// trial tests one pair after another by shuffling.
 type trial struct {
 	*search
 	dependence
-	edge     Edge
-	observed matrix.Dense // by target, then miRNA
-	order    []int32
+	orders [][]int32 // of the samples, one for each draw
+	// ofModulator and ofMiRNAs hold the dependences under each null. Row 0 is that
+	// of the data, and each draw adds one. A column is a triplet: a direction and a miRNA.
+	ofModulator, ofMiRNAs matrix.Dense
 }
 
-func (t *trial) begin(e Edge) {
-	t.edge, t.observed = e, matrix.New(2, int(e.Shared))
-	t.load(e.A, e.B, t.targets.Shared(nil, e.A, e.B))
-	t.measure(t.observed.Row(0), geneA, geneB)
-	t.measure(t.observed.Row(1), geneB, geneA)
+// shuffledOrders returns the orders of the samples that every pair is tried in.
+func (s *search) shuffledOrders() [][]int32 {
+	orders := make([][]int32, mostDraws)
+	for i := range orders {
+		orders[i] = stats.IndicesOf[int32](s.genes.Cols)
+		random.Shuffle(random.Nth(s.Seed, i, "competition"), orders[i])
+	}
+	return orders
 }
 
-// stream begins the nth series of shuffles of the pair.
-func (t *trial) stream(n int) *rand.Rand {
-	t.order = stats.IndicesOf[int32](t.genes.Cols)
-	return random.Nth(t.Seed, n, string(t.Method), t.Genes[t.edge.A], t.Genes[t.edge.B])
-}
-
-// draw shuffles, and measures as many contrasts as values has rows.
-func (t *trial) draw(rng *rand.Rand, values matrix.Dense) {
-	random.Shuffle(rng, t.order)
-	t.shuffle(t.order)
-	for c := range values.Rows {
-		t.measure(values.Row(c), contrasts[c].target, contrasts[c].modulator)
+func (t *trial) begin(e Edge, miRNAs []int32) {
+	t.load(e.A, e.B, miRNAs)
+	for _, values := range []*matrix.Dense{&t.ofModulator, &t.ofMiRNAs} {
+		*values = matrix.Dense{Cols: 2 * len(miRNAs), Stride: 2 * len(miRNAs), Data: values.Data[:0]}
+		t.record(values, unshuffled)
 	}
 }
 
-// sample returns the mean and spread of the first contrasts' values in some
-// draws, and the number that reach the observed ones.
-func (t *trial) sample(contrasts, draws int) (mean, sd, hits matrix.Dense) {
-	blank := func() matrix.Dense { return matrix.New(contrasts, t.observed.Cols) }
-	rng, values := t.stream(0), blank()
-	mean, sd, hits = blank(), blank(), blank()
-	for range draws {
-		t.draw(rng, values)
-		for i, v := range values.Data {
-			mean.Data[i] += v / float64(draws)
-			sd.Data[i] += v * v / float64(draws)
-			if v >= t.observed.Data[i%len(t.observed.Data)] {
-				hits.Data[i]++
+// record adds a row of dependences to values.
+func (t *trial) record(values *matrix.Dense, n null) {
+	values.Rows++
+	values.Data = slices.Grow(values.Data, values.Cols)[:values.Rows*values.Cols]
+	row, half := values.Row(values.Rows-1), values.Cols/2
+	t.measure(row[:half], n[0].target, n[0].modulator)
+	t.measure(row[half:], n[1].target, n[1].modulator)
+}
+
+// drawUpTo shuffles until there have been so many draws.
+func (t *trial) drawUpTo(draws int) {
+	for t.ofModulator.Rows <= draws {
+		t.shuffle(t.orders[t.ofModulator.Rows-1])
+		if t.record(&t.ofModulator, modulatorShuffled); !t.AsPublished {
+			t.record(&t.ofMiRNAs, miRNAsShuffled)
+		}
+	}
+}
+
+// test returns the larger of the p-values under the two nulls, and stops early where the
+// outcome is plain. For Hermes a modulator may also lower the information, as it does when one miRNA drives both genes.
+func (t *trial) test() (p float64) {
+	for _, draws := range []int{20, 40, mostDraws} {
+		t.drawUpTo(draws)
+		p = max(combinedP(t.ofModulator, t.Method == Hermes), combinedP(t.ofMiRNAs, false))
+		hopeless := p*float64(draws+1) > shuffleLevel*(mostDraws+1) // too many draws have reached the data already
+		if hopeless || p < shuffleLevel/2 {
+			break
+		}
+	}
+	return p
+}
+
+// combinedP returns the share of the rows that are as extreme as row 0. A row's statistic
+// is the sum of its squared standard scores: those above 0, or all of them if twoSided.
+func combinedP(values matrix.Dense, twoSided bool) float64 {
+	statistics, triplets := make([]float64, values.Rows), values.T()
+	for j := range triplets.Rows {
+		mean, variance := stats.MeanVariance(triplets.Row(j))
+		for i, v := range triplets.Row(j) {
+			if v > mean || twoSided {
+				statistics[i] += (v - mean) * (v - mean) / max(variance, redundant)
 			}
 		}
 	}
-	for i, m := range mean.Data {
-		sd.Data[i] = math.Sqrt(max(sd.Data[i]-m*m, redundant))
-	}
-	return mean, sd, hits
+	return float64(reaching(statistics, statistics[0]*(1-1e-9))) / float64(values.Rows)
 }
 
-// change returns the mean distance of the observed values from those with the modulator shuffled.
-func (t *trial) change(mean matrix.Dense) float64 {
-	observed := t.observed.Data
-	return floats.Distance(observed, mean.Data[:len(observed)], 1) / float64(len(observed))
+func reaching(values []float64, bar float64) (count int) {
+	for _, v := range values {
+		if v >= bar {
+			count++
+		}
+	}
+	return count
 }
 
-// run continues a race up to a number of draws. The statistic of a contrast is the
-// sum, over the miRNAs, of the squared standard scores above 0. For Hermes a
-// modulator may also lower the information, as it does when one miRNA drives both
-// genes, so there scores below 0 count too.
-func (t *trial) run(ctx context.Context, r *race, draws int) (weight float64, err error) {
-	mean, sd, _ := t.sample(len(contrasts), pilotDraws)
-	statistic := func(c int, values []float64) (sum float64) {
-		twoSided := t.Method == Hermes && contrasts[c].target < shuffledA
-		for j, v := range values {
-			if z := (v - mean.At(c, j)) / sd.At(c, j); z > 0 || twoSided {
-				sum += z * z
-			}
-		}
-		return sum
+// change returns the mean distance of the data's dependences from those with the modulator shuffled.
+func (t *trial) change() (sum float64) {
+	triplets := t.ofModulator.T()
+	for j := range triplets.Rows {
+		values := triplets.Row(j)
+		sum += math.Abs(values[0] - stats.Mean(values[1:]))
 	}
-	var observed [len(contrasts)]float64
-	for c := range observed {
-		observed[c] = statistic(c, t.observed.Row(c%2))
-	}
-	rng, values := t.stream(draws), matrix.New(mean.Rows, mean.Cols)
-	for ; r.Draws < draws && !r.over() && ctx.Err() == nil; r.Draws++ {
-		t.draw(rng, values)
-		for c := range observed {
-			if statistic(c, values.Row(c)) >= observed[c]*(1-1e-9) {
-				r.Hits[c]++
-			}
-		}
-	}
-	return t.change(mean), ctx.Err()
+	return sum / float64(triplets.Rows)
 }
 
 // publishedTest gives each triplet a p-value by shuffling the modulator, and
 // returns the least of Fisher's combinations of the j smallest. That is not itself
 // a p-value: with 20 shared miRNAs it is below 0.01 for most pairs of pure noise.
-func (t *trial) publishedTest() (p, weight float64) {
-	mean, _, hits := t.sample(2, publishedDraws)
-	slices.Sort(hits.Data)
+func (t *trial) publishedTest() float64 {
+	t.drawUpTo(mostDraws)
+	triplets := t.ofModulator.T()
+	hits := make([]int, triplets.Rows)
+	for j := range hits {
+		hits[j] = reaching(triplets.Row(j)[1:], triplets.At(j, 0))
+	}
+	slices.Sort(hits)
 	p, fisher := 1.0, 0.0
-	for j, count := range hits.Data {
-		fisher -= 2 * math.Log(max(count, 1)/publishedDraws)
+	for j, count := range hits {
+		fisher -= 2 * math.Log(float64(max(count, 1))/mostDraws)
 		p = min(p, dist.ChiSquareUpper(fisher, float64(2*j+2)))
 	}
-	return p, t.change(mean)
+	return p
 }
