@@ -29,7 +29,7 @@ type networkMethod struct{ name, measure, control string }
 
 const (
 	noMiRNALevels = "This method never looks at miRNA levels, so an edge does not show that the miRNAs cause anything."
-	shuffledPairs = "A pair's evidence from all its shared miRNAs is compared with that in shuffled samples."
+	shuffledPairs = "Each pair is tested against its miRNAs explaining nothing, and must also stand out from shuffled samples."
 	bothTests     = "The genes' correlation and their mscor are both tested, and the larger p-value counts."
 	mscorTest     = "Each pair is tested against its miRNAs explaining nothing. Since those were chosen on the same data, p-values are adjusted over every correlated pair that shares a predicted miRNA."
 )

@@ -13,7 +13,7 @@ func TestEveryJobRunsAtTheSmallSize(t *testing.T) {
 	}
 	var names []string
 	for _, j := range jobs {
-		if j.inputs[small] != nil && j.name != "hermes" && j.name != "demo" { // those two are slow
+		if j.inputs[small] != nil && j.name != "demo" { // which is slow
 			names = append(names, j.name)
 		}
 	}

@@ -77,7 +77,7 @@ var jobs = []job{
 	},
 	{
 		name: "hermes", command: "spicule network --method hermes" + genes + miRNAs,
-		inputs: sizes{small: demo, large: cohort{genes: 4000, samples: 1000, miRNAs: 674, candidates: 30}},
+		inputs: sizes{demo, cohort{genes: 4000, samples: 1000, miRNAs: 674, candidates: 30}, cohort{genes: 12_000, samples: 1000, miRNAs: 674, candidates: 30}},
 	},
 	{
 		name: "hubs", command: "spicule hubs" + edges,
