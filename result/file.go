@@ -28,7 +28,7 @@ func (f *Folder) File(name string) io.Writer {
 	if f.err != nil {
 		return io.Discard
 	}
-	file, err := newFile(f.pending(name), name)
+	file, err := newFile(f.draft(name), name)
 	if err != nil {
 		f.fail(err)
 		return io.Discard

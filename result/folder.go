@@ -12,12 +12,9 @@ import (
 	"github.com/gofrs/flock"
 )
 
-const (
-	lockName = ".spicule-lock"
-	// pendingName is the subfolder in which files grow. Once it holds a manifest
-	// it is complete, and whoever opens the folder next moves its files into place.
-	pendingName = ".spicule-pending"
-)
+// pendingName is what a complete draft is renamed to. Its files are then moved into
+// place, by its writer or by whoever opens the folder next.
+const pendingName = ".spicule-pending"
 
 // Folder is a result folder that is being written. Nothing shows before Commit,
 // which also reports any error in writing. It is not safe for concurrent use.
@@ -25,12 +22,13 @@ type Folder struct {
 	Dir      string
 	Manifest Manifest
 
-	previous *Manifest // empty for a new folder
-	addedBy  string
-	created  bool // whether Dir is new
-	lock     *flock.Flock
-	files    []*file
-	err      error
+	previous  *Manifest // empty for a new folder
+	addedBy   string
+	created   bool // whether Dir is new
+	lock      *flock.Flock
+	draftName string // of the subfolder in which files grow
+	files     []*file
+	err       error
 }
 
 // Create begins the results of a command in dir. They will replace that command's earlier results there.
@@ -60,22 +58,23 @@ func Amend(dir, command string) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := f.previous.checkStages(dir); err != nil {
+		f.Close()
+		return nil, err
+	}
 	f.Manifest, f.addedBy = *f.previous, command
 	f.Manifest.Outputs = slices.DeleteFunc(slices.Clone(f.previous.Outputs), func(o Output) bool { return o.AddedBy == command })
 	return f.unlessEdited()
 }
 
-// open locks a folder, and finishes or discards what a killed process left in it.
+// open claims a folder, and finishes or discards what a killed process left in it.
 func open(dir string) (*Folder, error) {
-	f := &Folder{Dir: dir, created: !exists(dir), lock: flock.New(filepath.Join(dir, lockName))}
+	f := &Folder{Dir: dir, created: !exists(dir)}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, fmt.Errorf("cannot make the result folder: %w: choose another with -o", err)
 	}
-	switch locked, err := f.lock.TryLock(); {
-	case err != nil:
-		return nil, fmt.Errorf("cannot write to %s: %w: choose another folder with -o", dir, err)
-	case !locked:
-		return nil, fmt.Errorf("another run is writing to %s: wait for it, or choose another folder with -o", dir)
+	if err := f.claim(); err != nil {
+		return nil, err
 	}
 	err := f.settle()
 	if err == nil {
@@ -110,10 +109,13 @@ func (f *Folder) refuseEdited() {
 
 // Commit puts the new files and the manifest in place of the old ones.
 func (f *Folder) Commit() error {
+	if err := f.CheckClaim(); err != nil {
+		return err
+	}
 	f.refuseEdited() // again, since a run may be long
 	f.finishFiles()
 	if f.err == nil {
-		f.fail(f.sealPending())
+		f.fail(f.seal())
 	}
 	if f.err != nil {
 		return f.err
@@ -129,9 +131,7 @@ func (f *Folder) Close() {
 	for _, file := range f.files {
 		_ = file.disk.Close()
 	}
-	if !exists(f.pending(manifestName)) {
-		_ = os.RemoveAll(f.pending(""))
-	}
+	_ = os.RemoveAll(f.draft(""))
 	_ = f.lock.Unlock()
 	if !exists(f.path(manifestName)) {
 		_ = os.Remove(f.lock.Path())
@@ -151,29 +151,34 @@ func (f *Folder) finishFiles() {
 	f.files = nil
 }
 
-// sealPending marks the pending files as complete by putting their manifest among them.
-func (f *Folder) sealPending() error {
+// seal adds the manifest to the draft, and makes that pending.
+func (f *Folder) seal() error {
 	text, err := json.MarshalIndent(f.Manifest, "", "  ")
 	if err != nil {
 		return err
 	}
-	draft, err := newFile(f.pending(manifestName+".draft"), manifestName)
+	manifest, err := newFile(f.draft(manifestName), manifestName)
 	if err != nil {
 		return err
 	}
-	_, _ = draft.Write(append(text, '\n'))
-	if _, err := draft.finish(); err != nil {
+	_, _ = manifest.Write(append(text, '\n'))
+	if _, err := manifest.finish(); err != nil {
 		return err
 	}
-	return os.Rename(draft.disk.Name(), f.pending(manifestName))
+	if err := f.CheckClaim(); err != nil {
+		return err
+	}
+	return os.Rename(f.draft(""), f.pending(""))
 }
 
-// settle moves complete pending files into place, and discards incomplete ones.
-// It can be interrupted and repeated.
+// settle moves pending files into place, the manifest last. It can be interrupted and repeated.
 func (f *Folder) settle() error {
 	next, err := ReadManifest(f.pending(""))
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
 		return os.RemoveAll(f.pending(""))
+	}
+	if err != nil {
+		return err
 	}
 	old, err := manifestOrEmpty(f.Dir)
 	if err != nil {
@@ -188,13 +193,10 @@ func (f *Folder) settle() error {
 		}
 	}
 	for _, o := range append(next.Outputs, Output{Name: manifestName}) {
-		if !exists(f.pending(o.Name)) {
-			continue
-		}
 		if err := os.MkdirAll(filepath.Dir(f.path(o.Name)), 0o777); err != nil {
 			return err
 		}
-		if err := os.Rename(f.pending(o.Name), f.path(o.Name)); err != nil {
+		if err := os.Rename(f.pending(o.Name), f.path(o.Name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}

@@ -1,13 +1,17 @@
 package result
 
 import (
+	"errors"
 	"io"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/gofrs/flock"
 )
 
 // files maps names to contents.
@@ -75,8 +79,9 @@ func wantResult(t *testing.T, dir string, want files) {
 			t.Errorf("the manifest is wrong about %s", o.Name)
 		}
 	}
-	if len(m.Outputs) != len(want) || exists(filepath.Join(dir, pendingName)) {
-		t.Errorf("the manifest lists %v, or files are still pending", m.Outputs)
+	hidden, _ := filepath.Glob(filepath.Join(dir, ".*"))
+	if hidden = slices.DeleteFunc(hidden, func(path string) bool { return filepath.Base(path) == lockName }); len(m.Outputs) != len(want) || len(hidden) > 0 {
+		t.Errorf("the manifest lists %v, and %v are left over", m.Outputs, hidden)
 	}
 }
 
@@ -123,7 +128,7 @@ func TestTheNextRunRecoversFromAKill(t *testing.T) {
 		for renames := range order {
 			f := begin(t, Create, dir(t), "lmsm", second)
 			f.finishFiles()
-			must(t, f.sealPending())
+			must(t, f.seal())
 			for _, name := range order[:renames] {
 				must(t, os.Rename(f.pending(name), f.path(name)))
 			}
@@ -189,6 +194,32 @@ func TestOneRunWritesAtATime(t *testing.T) {
 	f.Close()
 	wantResult(t, dir, second)
 	must(t, write(t, Create, dir, "lmsm", first))
+}
+
+func TestWithoutLocksOnlyTheLaterOfTwoRunsCommits(t *testing.T) {
+	tryLock = func(*flock.Flock) (bool, error) { return false, errors.ErrUnsupported }
+	t.Cleanup(func() { tryLock = (*flock.Flock).TryLock })
+	dir := finished(t)
+	earlier := begin(t, Create, dir, "lmsm", files{"a.tsv": "earlier"})
+	later := begin(t, Create, dir, "lmsm", second)
+	_, _ = io.WriteString(earlier.File("b.tsv"), "earlier")
+	wantError(t, earlier.Commit(), "taken over")
+	wantError(t, earlier.seal(), "taken over") // as if that had happened during the commit
+	earlier.Close()
+	wantFiles(t, dir, first)
+	must(t, later.Commit())
+	later.Close()
+	wantResult(t, dir, second)
+}
+
+func TestPendingFilesOutliveAFailureToReadThem(t *testing.T) {
+	f := begin(t, Create, finished(t), "lmsm", second)
+	f.Manifest.Format++
+	wantError(t, f.Commit(), "upgrade")
+	f.Close()
+	if !exists(f.pending("a.tsv")) {
+		t.Error("they were discarded")
+	}
 }
 
 func TestAmendReplacesOnlyWhatItsCommandAdded(t *testing.T) {

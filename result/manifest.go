@@ -43,6 +43,10 @@ type Manifest struct {
 	Outputs     []Output `json:"outputs"`
 	// Stages are the subfolders of a run that hold results, in the order that they ran.
 	Stages []string `json:"stages,omitempty"`
+	// StageSums identifies the results that each of them held when the run ended.
+	StageSums map[string]string `json:"stage_sums,omitempty"`
+	// InRun marks a stage that a run wrote, and that a later run may therefore replace or remove.
+	InRun bool `json:"in_run,omitempty"`
 
 	Findings []string           `json:"findings"` // plain sentences; the first is the headline
 	Notes    []string           `json:"notes"`    // what was read, matched, dropped and left out

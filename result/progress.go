@@ -104,9 +104,9 @@ func (p Parts) files(prefix string) iter.Seq2[partFile, error] {
 func (f *Folder) KeepOnly(subfolder string, saved ...Parts) {
 	for _, file := range f.files {
 		_ = file.disk.Close()
+		f.fail(os.Remove(file.disk.Name()))
 	}
 	f.files = nil
-	f.fail(os.RemoveAll(f.pending("")))
 	for _, parts := range saved {
 		for file, err := range parts.files("") {
 			if f.fail(err); f.err != nil {

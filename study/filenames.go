@@ -2,6 +2,7 @@ package study
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -52,10 +53,19 @@ func distinctPart(path []string, group [][]string) string {
 
 // hasRepeats reports whether a file is named twice, however its path is spelled.
 func hasRepeats(paths []string) bool {
-	seen := map[string]bool{}
-	for _, path := range paths {
-		absolute, _ := filepath.Abs(path)
-		seen[absolute] = true
+	for i, path := range paths {
+		if slices.ContainsFunc(paths[:i], func(other string) bool { return other == path || sameFile(other, path) }) {
+			return true
+		}
 	}
-	return len(seen) < len(paths)
+	return false
+}
+
+func sameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	if err != nil {
+		return false
+	}
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
 }

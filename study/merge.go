@@ -4,10 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -73,7 +71,7 @@ func shardsIn(folder, output string) (dirs []string) {
 		switch path := filepath.Join(folder, entry.Name()); {
 		case entry.Name() == "manifest.json":
 			return []string{folder}
-		case entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && path != filepath.Clean(output):
+		case entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && !sameFile(path, output):
 			dirs = append(dirs, path)
 		}
 	}
@@ -94,10 +92,8 @@ func readShard(dir string) (f shardFolder, err error) {
 	case f.Version != Version():
 		return f, fmt.Errorf("%s was made by Spicule %s, and this is %s: use one version throughout", dir, f.Version, Version())
 	}
-	for _, o := range f.Outputs {
-		if sum, err := result.HashFile(filepath.Join(dir, o.Name)); err != nil || sum != o.SHA256 {
-			return f, fmt.Errorf("%s is missing or damaged: remove %s and run that shard again", filepath.Join(dir, o.Name), dir)
-		}
+	if path := damagedOutput(dir, f.Manifest); path != "" {
+		return f, fmt.Errorf("%s is missing or damaged: remove %s and run that shard again", path, dir)
 	}
 	text, err := os.ReadFile(filepath.Join(dir, recipeName))
 	if err != nil || json.Unmarshal(text, &f.recipe) != nil || shardable[f.recipe.Command] == nil || f.recipe.Shard.Count == 0 || f.recipe.Shard.Check() != nil {
@@ -144,25 +140,18 @@ func (f shardFolder) differenceFrom(other shardFolder) string {
 	case f.Fingerprint != other.Fingerprint:
 		return settingThatDiffers(f.Manifest, other.Manifest)
 	}
-	for _, in := range f.Inputs {
-		if !slices.Contains(other.Inputs, in) {
-			return "the content of " + in.Path
-		}
+	if path := inputThatDiffers(f.Inputs, other.Inputs); path != "" {
+		return "the content of " + path
 	}
 	return ""
 }
 
-func settingThatDiffers(a, b *result.Manifest) string {
-	switch {
-	case a.Seed != b.Seed:
-		return "--seed"
-	case a.AsPublished != b.AsPublished:
-		return "--as-published"
-	}
-	for _, name := range slices.Sorted(maps.Keys(a.Settings)) {
-		if !reflect.DeepEqual(a.Settings[name], b.Settings[name]) {
-			return "--" + name
+// inputThatDiffers returns the path of a file that only one of two jobs read, or not with the same content.
+func inputThatDiffers(a, b []result.Input) string {
+	for _, in := range slices.Concat(a, b) {
+		if !slices.Contains(a, in) || !slices.Contains(b, in) {
+			return in.Path
 		}
 	}
-	return "their settings"
+	return ""
 }

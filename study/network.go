@@ -122,9 +122,19 @@ func (s *Network) options(job *Job, classified bool) cerna.Options {
 	if s.Method.HasMScor() {
 		settings["min-mscor"] = overrule(&opt.MinMScor, s.MinMScor)
 	}
+	if filter := s.filterOptions(job); s.filters() && !filter.FTest {
+		settings["max-coefficient"] = filter.MaxCoefficient
+	}
 	if s.Method.UsesSites() {
 		settings["min-score"] = overrule(&opt.MinScore, s.MinScore)
 	}
+	return opt
+}
+
+func (s *Network) filterOptions(job *Job) cerna.FilterOptions {
+	opt := cerna.DefaultFilterOptions()
+	opt.Seed, opt.FTest = job.Seed, s.Filter == "f-test"
+	overrule(&opt.MaxCoefficient, s.MaxCoefficient)
 	return opt
 }
 
@@ -179,10 +189,7 @@ func (s *Network) read(ctx context.Context, job *Job) (data cerna.Data, err erro
 
 // filter finds the regulators of each gene, and writes them.
 func (s *Network) filter(ctx context.Context, job *Job, data *cerna.Data) (err error) {
-	opt := cerna.DefaultFilterOptions()
-	if opt.Seed, opt.FTest = job.Seed, s.Filter == "f-test"; !opt.FTest {
-		job.Manifest.Settings["max-coefficient"] = overrule(&opt.MaxCoefficient, s.MaxCoefficient)
-	}
+	opt := s.filterOptions(job)
 	switch {
 	case job.sharing.FilterOnly:
 		opt.Shard = job.sharing.Shard

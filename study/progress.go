@@ -32,7 +32,7 @@ type store struct {
 // that the method depends on, and calls each method only once with the context.
 func (j *Job) resumable(ctx context.Context) (context.Context, error) {
 	inputs := j.Load.Files()
-	text, _ := json.Marshal([]any{j.Manifest.Fingerprint, inputs, j.sharing.Shard, j.sharing.FilterOnly})
+	text, _ := json.Marshal([]any{j.Manifest.Fingerprint, inputs, j.sharing.Shard, j.sharing.FilterOnly, j.earlier != nil})
 	s := &store{
 		Parts: j.Progress(fmt.Sprintf("%.8x", sha256.Sum256(text))),
 		every: cmp.Or(j.study.SaveEvery, defaultSaveEvery), complete: j.isShard(),
@@ -42,8 +42,8 @@ func (j *Job) resumable(ctx context.Context) (context.Context, error) {
 		if shard.Fingerprint != j.Manifest.Fingerprint {
 			return nil, fmt.Errorf("%s and this run differ in %s: run every shard alike", shard.dir, settingThatDiffers(shard.Manifest, &j.Manifest))
 		}
-		if i := slices.IndexFunc(inputs, func(in result.Input) bool { return !slices.Contains(shard.Inputs, in) }); i >= 0 {
-			return nil, fmt.Errorf("%s is not the file that %s was made from: restore it, or run the shards again", inputs[i].Path, shard.dir)
+		if path := inputThatDiffers(inputs, shard.Inputs); path != "" {
+			return nil, fmt.Errorf("%s is not the file that %s was made from: restore it, or run the shards again", path, shard.dir)
 		}
 		s.earlier = append(s.earlier, shard.parts())
 	}

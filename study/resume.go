@@ -4,8 +4,10 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -19,18 +21,80 @@ func fingerprint(m *result.Manifest) string {
 	return fmt.Sprintf("%x", sha256.Sum256(text))
 }
 
-// current returns the manifest in dir, and whether a job that began as planned would write the same results.
-func current(dir string, planned *result.Manifest) (*result.Manifest, bool) {
+// staleness says why the results in dir, which m describes, are not those that a job
+// that began as planned would write. It returns "" if they are.
+func staleness(dir string, m, planned *result.Manifest) string {
+	if m.Fingerprint != planned.Fingerprint {
+		return settingThatDiffers(m, planned)
+	}
+	for _, in := range m.Inputs {
+		if !intact(in.Path, in.SHA256) {
+			return "the content of " + in.Path
+		}
+	}
+	if name := damagedOutput(dir, m); name != "" {
+		return "the content of " + name
+	}
+	return ""
+}
+
+// damagedOutput returns the path of a file of dir that is missing or changed, if there is one.
+func damagedOutput(dir string, m *result.Manifest) string {
+	for _, out := range m.Outputs {
+		if path := filepath.Join(dir, out.Name); !intact(path, out.SHA256) {
+			return path
+		}
+	}
+	return ""
+}
+
+// intact reports whether a file or folder has a checksum. A pipe has none, since reading would empty it.
+func intact(path, sum string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() && !info.IsDir() {
+		return false
+	}
+	now, err := result.HashFile(path)
+	return err == nil && now == sum
+}
+
+func settingThatDiffers(a, b *result.Manifest) string {
+	switch {
+	case a.Version != b.Version:
+		return "the version of Spicule"
+	case a.Seed != b.Seed:
+		return "--seed"
+	case a.AsPublished != b.AsPublished:
+		return "--as-published"
+	}
+	either := maps.Collect(maps.All(a.Settings))
+	maps.Copy(either, b.Settings)
+	for _, name := range slices.Sorted(maps.Keys(either)) {
+		if !reflect.DeepEqual(a.Settings[name], b.Settings[name]) {
+			return "--" + name
+		}
+	}
+	return "their settings"
+}
+
+// resultAmong returns a setting that names one of the results in dir, if there is one.
+func resultAmong(settings map[string]any, dir string) string {
 	m, err := result.ReadManifest(dir)
-	if err != nil || m.Fingerprint != planned.Fingerprint {
-		return nil, false
+	if err != nil {
+		return ""
 	}
-	changed := func(path, sum string) bool {
-		now, err := result.HashFile(path)
-		return err != nil || now != sum
+	for _, flag := range slices.Sorted(maps.Keys(settings)) {
+		values, isList := settings[flag].([]any)
+		if !isList {
+			values = []any{settings[flag]}
+		}
+		for _, value := range values {
+			path, _ := value.(string)
+			if slices.ContainsFunc(m.Outputs, func(o result.Output) bool { return sameFile(path, filepath.Join(dir, o.Name)) }) {
+				return path
+			}
+		}
 	}
-	return m, !slices.ContainsFunc(m.Inputs, func(in result.Input) bool { return changed(in.Path, in.SHA256) }) &&
-		!slices.ContainsFunc(m.Outputs, func(out result.Output) bool { return changed(filepath.Join(dir, out.Name), out.SHA256) })
+	return ""
 }
 
 // Version returns the release of Spicule that is running. A build from changed or

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -155,6 +156,7 @@ func (p *pipeline) checkAll(steps []step) error {
 // plan checks a step's settings, and returns its job, with no folder to write to.
 func (p *pipeline) plan(step step) (*Job, error) {
 	study := *p.job.study // with the same loader, so that each file is read once
+	study.inRun = true
 	if step.uses&usesTargets == 0 {
 		study.Inputs.Targets = nil
 	}
@@ -174,45 +176,63 @@ func (p *pipeline) plan(step step) (*Job, error) {
 // take runs a step, keeps its earlier results, or says why it is left out.
 func (p *pipeline) take(ctx context.Context, step step) error {
 	job, dir := p.job, filepath.Join(p.job.Dir, step.folder)
+	if err := job.CheckClaim(); err != nil {
+		return err
+	}
 	if step.lacks == "" && step.ready != nil {
 		step.lacks = step.ready()
 	}
 	if step.lacks != "" {
 		return p.leaveOut(step, dir)
 	}
-
 	planned, err := p.plan(step)
 	if err != nil {
 		return err
 	}
-	m, ok := current(dir, &planned.Manifest)
-	if ok {
-		job.study.log("[" + step.folder + "] is up to date.")
-		_ = result.DropProgress(dir) // of other settings, which were given up
-	} else {
-		job.study.log("[" + step.folder + "]")
-		m, err = planned.study.Do(ctx, step.stage, dir)
-		if step.derived && errors.As(err, new(scantError)) {
-			step.lacks = p.reworded(step, err)
-			job.Load.TakeRecord() // of no result
-			return p.leaveOut(step, dir)
-		}
-		if err != nil {
-			return p.failed(step, err)
-		}
+	m, err := p.update(ctx, step, planned, dir)
+	if step.derived && errors.As(err, new(scantError)) {
+		step.lacks = p.reworded(step, err)
+		job.Load.TakeRecord() // of no result
+		return p.leaveOut(step, dir)
 	}
-	job.Manifest.Stages = append(job.Manifest.Stages, step.folder)
+	if err != nil {
+		return p.failed(step, err)
+	}
+	job.Manifest.AddStage(step.folder, m)
 	job.Load.HandOver(dir)
 	p.sumUp(step, m.Findings)
 	return nil
 }
 
-// leaveOut says why a step does not run, and removes its earlier results.
+// update returns the results of a step: those in dir if they are current, or else new ones.
+func (p *pipeline) update(ctx context.Context, step step, planned *Job, dir string) (*result.Manifest, error) {
+	if m, err := result.ReadManifest(dir); err == nil && m.Command == step.stage.Name() {
+		switch cause := staleness(dir, m, &planned.Manifest); {
+		case cause == "":
+			planned.study.log("[" + step.folder + "] is up to date.")
+			_ = result.DropProgress(dir) // of other settings, which were given up
+			return m, nil
+		case !m.InRun:
+			return nil, fmt.Errorf("%s holds results that no run wrote, and that differ from this one's in %s: move them away, or choose another folder with -o", dir, cause)
+		}
+	}
+	planned.study.log("[" + step.folder + "]")
+	return planned.study.Do(ctx, step.stage, dir)
+}
+
+// leaveOut says why a step does not run. It removes the step's results of an earlier run, unless they are now an input.
 func (p *pipeline) leaveOut(step step, dir string) error {
 	if !step.minor {
 		p.job.Notef("Left out %s: %s.", step.folder, step.lacks)
 	}
-	_ = result.DropProgress(dir)
+	m, err := result.ReadManifest(dir)
+	switch {
+	case err != nil || resultAmong(p.job.Manifest.Settings, dir) != "":
+		return nil
+	case !m.InRun:
+		p.job.Notef("%s is no part of this run, and is left as it is.", dir)
+		return nil
+	}
 	return result.Remove(dir, step.stage.Name())
 }
 

@@ -3,6 +3,7 @@
 package study
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"time"
@@ -30,6 +31,7 @@ type Study struct {
 	SaveEvery   time.Duration        // the time between checkpoints; 0 means 30 seconds
 
 	loader *load.Loader
+	inRun  bool
 	reword func(message string) string // for a stage within a run; may be nil
 }
 
@@ -64,9 +66,12 @@ func (s *Study) write(ctx context.Context, stage Stage, dir string, shared divis
 	if err != nil {
 		return nil, err
 	}
+	if path := resultAmong(job.Manifest.Settings, dir); path != "" {
+		return nil, usagef("%s is an input, and one of the results that this would replace: choose another folder with -o", path)
+	}
 	job.division = shared
 	ctx, timings := timeTasks(ctx)
-	if err := stage.Run(ctx, job); err != nil {
+	if err := cmp.Or(stage.Run(ctx, job), ctx.Err()); err != nil {
 		return nil, err
 	}
 	job.keep(job.Load.TakeRecord())
@@ -84,7 +89,7 @@ func (s *Study) write(ctx context.Context, stage Stage, dir string, shared divis
 
 func (s *Study) newJob(stage Stage, folder *result.Folder) (job *Job, err error) {
 	m := &folder.Manifest
-	m.Version, m.Arguments, m.Seed, m.AsPublished = Version(), s.Arguments, s.Seed, s.AsPublished
+	m.Version, m.Arguments, m.Seed, m.AsPublished, m.InRun = Version(), s.Arguments, s.Seed, s.AsPublished, s.inRun
 	m.Values, m.Seconds = map[string]float64{}, map[string]float64{}
 	if m.Settings, err = settingsOf(s.Inputs, stage); err != nil {
 		return nil, err
