@@ -25,7 +25,10 @@ type control struct {
 var truths = map[string]func(rng *rand.Rand) population{
 	"unrelated": func(rng *rand.Rand) population { return population{k: 0.2 + 0.6*rng.Float64(), cos: 1} },
 	"separate":  func(*rand.Rand) population { return population{k: 0.1, a: 0.7, b: 0.7} },
-	"planted":   func(*rand.Rand) population { return population{k: 0.1, a: 0.75, b: 0.75, cos: 1} },
+	"spread": func(*rand.Rand) population {
+		return population{k: 0.4 * 0.8 / (1 - 0.6*math.Sqrt(0.84)), a: 0.4, b: 0.8, cos: 1}
+	},
+	"planted": func(*rand.Rand) population { return population{k: 0.1, a: 0.75, b: 0.75, cos: 1} },
 }
 
 // draw returns a cohort whose Regulators are all the targets. A quarter of the

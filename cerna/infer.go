@@ -49,6 +49,7 @@ type search struct {
 	// For the test of mscor:
 	cors, fourths products // of the rows, and of their squares
 	folds         []fold
+	suspects      suspects
 	hopeless      float64
 }
 

@@ -13,40 +13,64 @@ import (
 // mscorTest tests whether the mscor of the pair that it was last given is above 0.
 type mscorTest struct {
 	partial
-	withoutFold partial
-	shared      []int32
-	e, f        []float64 // what the miRNAs leave of the genes
-	starts      []int
+	other  partial // given other miRNAs
+	shared []int32
+	e, f   []float64 // what the miRNAs leave of the genes
+	starts []int
 }
 
 func (s *search) newMScorTest() *mscorTest {
 	e, f := make([]float64, s.genes.Cols), make([]float64, s.genes.Cols)
-	return &mscorTest{partial: partial{search: s}, withoutFold: partial{search: s}, e: e, f: f}
+	return &mscorTest{partial: partial{search: s}, other: partial{search: s}, e: e, f: f}
 }
 
 // p refers mscor, over its standard error, to Student's t on n-m-3 degrees of freedom.
 //
-// With r the correlation, q the partial correlation, and a and b the standard
+// A pair that the variance for normal data rules out needs no more work. For the others
+// the variance is raised to its empirical twin, which allows for heavy tails, and mscor is
+// lowered to its held-out value, which allows for miRNAs that the filter kept by chance.
+// It must also hold with the miRNAs that the filter may have missed: some of those that
+// repress both genes can have an mscor above 0 where all of them together have none.
+func (t *mscorTest) p() float64 {
+	df := t.df()
+	if df < 1 {
+		return math.NaN()
+	}
+	score := t.score(t.pcor, 0)
+	if score >= t.hopeless {
+		heldOut, empirical := t.bySample()
+		score = min(t.score(max(t.pcor, heldOut), empirical), t.scoreWithSuspects(empirical))
+	}
+	return dist.TUpperQuick(score, df)
+}
+
+func (p *partial) df() float64 { return float64(p.samples - p.rank - 3) }
+
+// score returns the mscor that a partial correlation gives, over its standard error.
+//
+// With r the correlation, q the fit's own partial correlation, and a and b the standard
 // deviations left in the genes, Pearson and Filon's covariance of two correlations
 // gives normal data the variance
 //
 //	((1-r²)² + (1-q²)² - 2(1-q²)(ab - rq(a²+b²)/2)) / (n-m-3)
-//
-// A pair that this rules out needs no more work. For the others the variance is
-// raised to its empirical twin, which allows for heavy tails, and mscor is lowered
-// to its held-out value, which allows for the filter's choice of miRNAs.
-func (t *mscorTest) p() float64 {
-	df := float64(t.samples - t.rank - 3)
-	if df < 1 {
-		return math.NaN()
+func (p *partial) score(pcor, leastVariance float64) float64 {
+	r, q, a, b := p.edge.Cor, p.pcor, p.sdA, p.sdB
+	variance := (1-r*r)*(1-r*r) + (1-q*q)*(1-q*q) - 2*(1-q*q)*(a*b-r*q*(a*a+b*b)/2)
+	return (r - pcor) * math.Sqrt(p.df()/max(variance, leastVariance, redundant))
+}
+
+// scoreWithSuspects returns the score given the pair's suspects too, or infinity if it has none.
+func (t *mscorTest) scoreWithSuspects(leastVariance float64) float64 {
+	if t.Selection == nil || t.Triplets {
+		return math.Inf(1)
 	}
-	r, q, a, b := t.edge.Cor, t.pcor, t.sdA, t.sdB
-	variance := max((1-r*r)*(1-r*r)+(1-q*q)*(1-q*q)-2*(1-q*q)*(a*b-r*q*(a*a+b*b)/2), redundant)
-	if (r-q)*math.Sqrt(df/variance) >= t.hopeless {
-		heldOut, empirical := t.bySample()
-		q, variance = max(q, heldOut), max(variance, empirical)
+	if t.shared = t.suspects.of(append(t.shared[:0], t.miRNAs...), t.edge); len(t.shared) == len(t.miRNAs) {
+		return math.Inf(1)
 	}
-	return dist.TUpperQuick((r-q)*math.Sqrt(df/variance), df)
+	if !t.other.given(t.edge, t.shared, 0) || t.other.df() < 1 {
+		return 0 // which gives no evidence
+	}
+	return t.other.score(t.other.pcor, leastVariance)
 }
 
 // bySample takes out of each sample the miRNAs that the filter chose without it.
@@ -58,8 +82,11 @@ func (t *mscorTest) bySample() (pcor, variance float64) {
 	t.solve()
 	for _, fold := range t.folds {
 		fit := &t.partial
-		if t.shared = fold.regulators.Shared(t.shared[:0], t.edge.A, t.edge.B); !slices.Equal(t.shared, t.miRNAs) {
-			if fit = &t.withoutFold; !fit.given(t.edge, t.shared, 0) {
+		if t.shared = fold.regulators.Shared(t.shared[:0], t.edge.A, t.edge.B); t.Triplets {
+			t.shared = slices.DeleteFunc(t.shared, func(m int32) bool { return m != t.miRNAs[0] })
+		}
+		if !slices.Equal(t.shared, t.miRNAs) {
+			if fit = &t.other; !fit.given(t.edge, t.shared, 0) {
 				return t.edge.Cor, 0 // which gives no evidence
 			}
 			fit.solve()

@@ -14,6 +14,8 @@ func (s *search) sponge(ctx context.Context) error {
 	pValue := (*mscorTest).p
 	if s.AsPublished {
 		pValue = s.publishedTest(ctx)
+	} else if s.Selection != nil {
+		s.suspects = s.findSuspects()
 	}
 	err := s.scan(ctx, "Testing pairs of genes", s.Shard, func() judge {
 		fit := s.newMScorTest()

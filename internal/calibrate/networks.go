@@ -19,6 +19,8 @@ const (
 	separate        // each gene has its own miRNAs, which a filter may by chance keep for the other too
 	zeroMScor       // the miRNAs repress both genes, but explain none of their correlation
 	lone            // as zeroMScor, but only one miRNA acts, so that mscor is 0 whichever others a filter keeps
+	spread          // as lone, but ten miRNAs act, on one gene too weakly for a filter to keep them all
+	cancelled       // ten miRNAs have an mscor above 0, which ten others that repress only the mRNA would cancel
 	competing       // as unrelated, but in a planted pair each gene is repressed only while the other is low
 )
 
@@ -38,6 +40,10 @@ func networkTests() []test {
 	ofMScor := slices.Concat(
 		[]scenario{correlated, many, {name: "each gene has its own miRNAs", truth: separate, size: 20}, zero, {name: "zero mscor, 1 of 4 miRNAs acts", truth: lone, size: 4}, {name: "zero mscor, 40 miRNAs", truth: zeroMScor, size: 40}},
 		zero.under(heavyTails, noisySamples), usual.under(zeroInflated, covariate, confounder, shuffled, inTissue))
+	ten := scenario{name: "zero mscor, 10 of 20 miRNAs act", truth: spread, size: 20}
+	ofSponge := slices.Concat(ofMScor, []scenario{ten}, ten.under(heavyTails),
+		[]scenario{{name: "zero mscor only given one gene's own miRNAs too", truth: cancelled, size: 20, associated: true, effort: effort{samples: []int{100, 1000}, trials: 10}}},
+		planted(lone), []scenario{{name: "miRNAs explain 16%, and are given", truth: zeroMScor, size: 4, effect: 0.4}})
 	many.effort.items = 5
 	ofCompetition := slices.Concat([]scenario{correlated, many, one, zero}, usual.under(heavyTails, zeroInflated, covariate, confounder, shuffled, inTissue))
 	ofCorrelation := slices.Concat([]scenario{noise}, scenario{size: 4}.under(heavyTails, noisySamples, zeroInflated, covariate, confounder, shuffled, inTissue), planted(pureNoise))
@@ -47,8 +53,7 @@ func networkTests() []test {
 		return test{string(method), "pairs", negative, positive, scenarios, eachTrial(func(ctx context.Context, t trial) (judge, error) { return drawPairs(ctx, t, method) })}
 	}
 	return []test{
-		network(cerna.Sponge, effort{trials: 50, items: 40, published: 2}, effort{trials: 2, items: 800}, slices.Concat(ofMScor, planted(lone),
-			[]scenario{{name: "miRNAs explain 16%, and are given", truth: zeroMScor, size: 4, effect: 0.4}})),
+		network(cerna.Sponge, effort{trials: 50, items: 40, published: 2}, effort{trials: 2, items: 800}, ofSponge),
 		network(cerna.SPPC, effort{trials: 60, items: 50}, effort{trials: 20, items: 100}, slices.Concat(ofMScor, planted(zeroMScor))),
 		network(cerna.PC, effort{trials: 100, items: 50}, effort{trials: 20, items: 100}, ofCorrelation),
 		network(cerna.PPC, effort{trials: 60, items: 20, published: 10}, effort{trials: 20, items: 40}, slices.Concat(ofCompetition, usual.under(noisySamples), planted(unrelated))),
@@ -82,7 +87,7 @@ func (t trial) population(pair int) population {
 	}
 	for {
 		p := population{a: between(0.1, 0.8), b: between(0.1, 0.8), cos: 1}
-		if t.truth == zeroMScor {
+		if t.truth == zeroMScor || t.truth == cancelled {
 			p.cos = between(0.2, 1)
 		}
 		if p.pcor = p.unexplained(); p.pcor > 0.2 && p.pcor < 0.85 {
@@ -111,6 +116,8 @@ func drawPairs(ctx context.Context, t trial, method cerna.Method) (judge, error)
 	data, active := cerna.Data{Cohort: c}, min(t.size/2, 3)
 	if t.truth == lone || t.truth == competing {
 		active = 1
+	} else if t.truth == spread || t.truth == cancelled {
+		active = 10
 	}
 	weights := slices.Repeat([]float64{1 / math.Sqrt(float64(active))}, active)
 	for k := range t.effort.items {

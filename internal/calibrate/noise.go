@@ -24,16 +24,13 @@ type noise struct {
 	real       bool // expression is real, and shuffled
 }
 
-// hidden reports whether a confounder makes an association that is real, so that no test can hold its level.
-func (n noise) hidden() bool { return n.confounded && !n.adjusted }
-
 // The kinds of noise.
 var (
 	heavyTails   = scenario{name: "heavy tails", noise: noise{heavy: true}}
 	noisySamples = scenario{name: "noisy samples", noise: noise{uneven: true}}
 	zeroInflated = scenario{name: "zero-inflated lncRNAs", noise: noise{zeros: true}}
 	covariate    = scenario{name: "confounder, as a covariate", noise: noise{confounded: true, adjusted: true}}
-	confounder   = scenario{name: "confounder, not given", noise: noise{confounded: true}, effort: effort{samples: []int{100}}}
+	confounder   = scenario{name: "confounder, not given", noise: noise{confounded: true}, associated: true, effort: effort{samples: []int{100}}}
 	shuffled     = scenario{name: "real data, shuffled", noise: noise{real: true}}
 	inTissue     = scenario{name: "real data, shuffled in tissues", noise: noise{real: true, adjusted: true}}
 )

@@ -29,7 +29,7 @@ func (r row) all() (cells [][]outcome) {
 
 // faults lists where the default misses its level, or trails the published procedure, beyond sampling error.
 func (r row) faults() (faults []string) {
-	if r.noise.hidden() {
+	if r.associated {
 		return nil
 	}
 	for _, samples := range r.samples() {

@@ -50,6 +50,8 @@ type scenario struct {
 	size   int // of an item: a pair's miRNAs, a module's genes or a query's lncRNAs
 	effect float64
 	effort effort // what is not set is the test's
+	// associated marks a row that shows a limit: its items look null, but hold a real association.
+	associated bool
 }
 
 // truth names how the values of an item are related. Each family of tests has its own.
