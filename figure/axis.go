@@ -184,7 +184,7 @@ func (s scale) tickLabels(ticks []float64) []string {
 func (s scale) across() (ticks []float64, labels []string) {
 	const gap = 38
 	ticks = s.ticks(gap)
-	ticks = s.ticks(max(gap, font{size: smallSize}.widest(s.tickLabels(ticks))+12))
+	ticks = s.ticks(max(gap, font{size: smallSize}.widest(s.tickLabels(ticks))+9))
 	return ticks, s.tickLabels(ticks)
 }
 
@@ -212,7 +212,7 @@ func (f *Figure) leftAxis(s scale, area box) {
 		f.line(axisLine, point{area.left - tickLength, s.at(v)}, point{area.left, s.at(v)})
 		f.writeIfFree(point{area.left - 7, s.at(v)}, labels[i], how)
 	}
-	f.write(point{area.left - how.widest(labels) - 19, area.centre().y}, s.Title, font{anchor: middle, upwards: true})
+	f.write(point{area.left - how.widest(labels) - 17, area.centre().y}, s.Title, font{anchor: middle, upwards: true})
 	for _, rule := range s.Rules {
 		f.line(ruleLine, point{area.left, s.at(rule.At)}, point{area.right, s.at(rule.At)})
 		f.writeIfFree(point{area.right + 4, s.at(rule.At)}, rule.Label, font{size: smallSize, colour: muted})

@@ -24,10 +24,9 @@ const (
 const Grey Colour = 0xa3abb2ff
 
 // Ink is the colour of text.
-const Ink = ink
+const Ink Colour = 0x1d2730ff
 
 const (
-	ink   Colour = 0x1d2730ff
 	muted Colour = 0x5c6770ff
 	faint Colour = 0xe6e9ecff
 	white Colour = 0xffffffff
@@ -68,7 +67,7 @@ func (c Colour) contrast() Colour {
 	if p := c.nrgba(); 0.299*float64(p.R)+0.587*float64(p.G)+0.114*float64(p.B) < 140 {
 		return white
 	}
-	return ink
+	return Ink
 }
 
 // ramp is a scale of colours, evenly spaced from 0 to 1.

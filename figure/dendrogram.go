@@ -35,7 +35,7 @@ func (p Dendrogram) Draw() *Figure {
 	y := Axis{Title: p.Height}.fit(area.bottom, area.top, joins, []float64{heights.low - hang})
 	strip := box{area.left + 6, area.bottom + 8, area.right, area.bottom + 26}
 	step := strip.width() / float64(len(shown))
-	f.line(style{stroke: ink, width: min(max(step/3, 0.3), 0.9)}, outline(joins, hang, strip.left, step, y)...)
+	f.line(style{stroke: Ink, width: min(max(step/3, 0.3), 0.9)}, outline(joins, hang, strip.left, step, y)...)
 	f.leftAxis(y, area)
 
 	pixels := image.NewNRGBA(image.Rect(0, 0, len(shown), 1))

@@ -80,23 +80,11 @@ func (f *Figure) diagramNode(n diagram.Node) {
 		lines = how.wrapWords(n.Label, n.Width-4)
 		fallthrough
 	case n.Kind != diagram.Text:
-		how.size *= max(0.55, min(1, (n.Width-3)/(spareWidth*how.widest(lines)), n.Height/(1.1*how.size*float64(len(lines)))))
+		how.size *= max(0.55, min(1, (n.Width-3)/how.widest(lines), n.Height/(1.1*how.size*float64(len(lines)))))
 	}
 	for i, line := range lines {
 		f.write(point{c.x, c.y + 1.1*how.size*(float64(i)-float64(len(lines)-1)/2)}, line, how)
 	}
-}
-
-// wrapWords breaks a text at spaces into lines of about a width.
-func (f font) wrapWords(text string, width float64) (lines []string) {
-	for word := range strings.FieldsSeq(text) {
-		if last := len(lines) - 1; last >= 0 && f.width(lines[last]+" "+word) <= width {
-			lines[last] += " " + word
-		} else {
-			lines = append(lines, word)
-		}
-	}
-	return lines
 }
 
 // inscribed returns the corners of a regular polygon that is stretched to a box.

@@ -13,12 +13,8 @@ import (
 	"math"
 )
 
-const (
-	margin = 4 // the blank border of a figure
-	// spareWidth is the room that a figure leaves for a text, as a multiple of
-	// its width, in case the viewer of an SVG has only a wider font.
-	spareWidth = 1.12
-)
+// margin is the blank border of a figure.
+const margin = 4
 
 // Figure is a finished drawing.
 type Figure struct {
@@ -121,10 +117,18 @@ func (f *Figure) circles(s style, radius float64, centres ...point) { f.add(dots
 
 // write draws one line of text.
 func (f *Figure) write(at point, text string, how font) {
-	l := label{at, printable(text), how}
-	if l.text != "" && finite(at.x, at.y) {
-		f.add(l)
-		how.size = spareWidth * how.height()
-		f.extent = f.extent.union(label{at, l.text, how}.bounds())
+	if text != "" {
+		f.add(label{at, printable(text), how})
 	}
+}
+
+// Unprintable returns the labels with letters that PNG and PDF show as □, since the
+// built-in font has only Latin, Greek and Cyrillic. An SVG keeps every letter.
+func (f *Figure) Unprintable() (texts []string) {
+	for _, m := range f.marks {
+		if l, ok := m.(label); ok && l.inTypeface() != l.text {
+			texts = append(texts, l.text)
+		}
+	}
+	return texts
 }

@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -37,7 +38,7 @@ func gallery(n int, name func() string, number func() float64) map[string]drawer
 		return values
 	}
 	rows := Rows{X: Axis{Title: "Hazard ratio", Log: true, Rules: []Rule{{At: 1}}}, Columns: []string{"Genes", "p"}, Keys: []Key{{name(), Blue, Points}}}
-	heat := Heatmap{Rows: names(), Columns: names(), Scale: "Score", Limit: 2, Bands: []Band{{name(), Blue, n / 2}, {name(), Orange, n - n/2}}}
+	heat := Heatmap{Notes: []string{name()}, Rows: names(), Columns: names(), Scale: "Score", Limit: 2, Bands: []Band{{name(), Blue, n / 2}, {name(), Orange, n - n/2}}}
 	written := Heatmap{Rows: names(), Columns: names(), RowTitle: "True", ColumnTitle: "Predicted", Scale: "Share"}
 	tree, upset, sets := Dendrogram{Height: "Height", Groups: "Module"}, UpSet{Title: "Pairs", Most: 12}, []string{name(), name(), name()}
 	curves, running := []Curve{{Name: name(), Colour: Blue}, {Name: name(), Colour: Vermillion}}, RunningScore{Ranking: "Rank", Genes: 50 * float64(n), Notes: []string{name(), "p = 0.01"}}
@@ -77,10 +78,12 @@ func render(t *testing.T, write func(io.Writer) error) []byte {
 	return out.Bytes()
 }
 
+var notFinite = regexp.MustCompile(`="[-+\d., M]*(NaN|Inf)`)
+
 // svgTexts returns the texts of an SVG, which must be well formed and hold only the elements that we write.
 func svgTexts(t *testing.T, f *Figure) (texts []string) {
 	file := render(t, f.WriteSVG)
-	if bytes.Contains(file, []byte(`="NaN`)) || bytes.Contains(file, []byte("Inf,")) {
+	if notFinite.Match(file) {
 		t.Errorf("the SVG has a length that is not finite")
 	}
 	for tokens := xml.NewDecoder(bytes.NewReader(file)); ; {
@@ -205,6 +208,16 @@ func TestGreekInPNG(t *testing.T) {
 			t.Errorf("%s looks like %s", letter, other)
 		}
 		seen[string(file)] = letter
+	}
+}
+
+func TestLettersThatTheFontLacks(t *testing.T) {
+	const text = "基底型 β"
+	if f := oneLabel(text); !slices.Equal(f.Unprintable(), []string{text}) || !slices.Contains(svgTexts(t, f), text) {
+		t.Errorf("%q cannot be printed, and the SVG has %q", f.Unprintable(), svgTexts(t, f))
+	}
+	if texts := oneLabel("Hänzel κ Ж −1…").Unprintable(); texts != nil {
+		t.Errorf("%q cannot be printed", texts)
 	}
 }
 

@@ -8,11 +8,12 @@ import (
 
 // Heatmap is a table of numbers shown as colours.
 type Heatmap struct {
+	Notes                 []string    // a title, then lines below it
 	Rows, Columns         []string    // names; left out where they would not fit
 	Values                [][]float64 // by row; NaN is grey
 	RowTitle, ColumnTitle string
 	Scale                 string // what the colours measure
-	// Limit, if positive, makes the colours diverge from -Limit to Limit. Otherwise they rise from 0.
+	// Limit, if positive, makes the colours diverge from -Limit to Limit. Otherwise they show shares, from 0 to 1.
 	Limit float64
 	Texts [][]string // written in the cells, if given
 	// Bands name consecutive columns, such as the samples of one subtype.
@@ -36,10 +37,7 @@ func (p Heatmap) Draw() *Figure {
 	if !values.any || len(p.Values) != len(p.Rows) || slices.ContainsFunc(p.Values, ragged) {
 		return nil
 	}
-	colours := sequential
-	if values.low = 0; values.high <= 0 {
-		values.high = 1
-	}
+	colours, values := sequential, span{0, 1, true}
 	if p.Limit > 0 {
 		colours, values = diverging, span{-p.Limit, p.Limit, true}
 	}
@@ -60,6 +58,7 @@ func (p Heatmap) Draw() *Figure {
 	f.heatmapNames(p, cell, area)
 	f.bands(p.Bands, cell.x, area)
 	f.colourBar(colours, values, p.Scale, area.left)
+	f.notes(p.Notes, area.left)
 	return f
 }
 
@@ -73,7 +72,7 @@ func (p Heatmap) cell() point {
 			cell.x = max(cell.x, font{}.widest(row)+10)
 		}
 	}
-	if names := (font{size: smallSize}).widest(p.Columns) + 6; names*columns <= 330 {
+	if names := (font{size: smallSize}).widest(p.Columns) + 6; names*columns <= 360 {
 		cell.x = max(cell.x, names) // so that they can lie flat
 	}
 	return cell
@@ -105,7 +104,7 @@ func (f *Figure) heatmapNames(p Heatmap, cell point, area box) {
 		case flat:
 			f.write(point{x, area.bottom + 9}, column, font{size: smallSize, anchor: middle})
 		case cell.x >= smallSize:
-			f.write(point{x, area.bottom + 5}, how.shorten(column, 150), font{size: smallSize, anchor: end, upwards: true})
+			f.write(point{x, area.bottom + 5}, how.shorten(column, 170), font{size: smallSize, anchor: end, upwards: true})
 		}
 	}
 	f.write(point{area.centre().x, f.extent.bottom + 11}, p.ColumnTitle, font{anchor: middle})

@@ -14,13 +14,13 @@ type Key struct {
 
 // legend draws keys in rows above everything else, between two places.
 func (f *Figure) legend(keys []Key, left, right float64) {
-	const symbol, gap, rowHeight = 17, 14, 15
+	const symbol, gap, keyHeight = 17, 10, 15
 	var places []point
 	var at point
 	for _, key := range keys {
 		width := symbol + font{}.width(name(key.Name))
 		if at.x > 0 && left+at.x+width > right {
-			at = point{0, at.y + rowHeight}
+			at = point{0, at.y + keyHeight}
 		}
 		places = append(places, at)
 		at.x += width + gap
@@ -68,7 +68,7 @@ func (f *Figure) notes(lines []string, left float64) {
 		if i == 0 {
 			how = font{bold: true}
 		}
-		for _, part := range slices.Backward(how.lines(line, 340)) {
+		for _, part := range slices.Backward(how.lines(line, 400)) {
 			f.write(point{left, f.extent.top - 8}, part, how)
 		}
 	}

@@ -101,7 +101,7 @@ func (p *pdf) label(l label) {
 		p.TransformRotate(90, x, y)
 	}
 	text := l.inTypeface()
-	p.Text(x-pointsPerUnit*l.anchor*l.width(text), y+pointsPerUnit*l.baseline(), text)
+	p.Text(x-pointsPerUnit*l.anchor*l.advance(text), y+pointsPerUnit*l.baseline(), text)
 }
 
 func (p *pdf) raster(r raster) {

@@ -95,7 +95,7 @@ func (b bitmap) label(l label) {
 		b.Rotate(-math.Pi / 2)
 	}
 	text := l.inTypeface()
-	b.Translate(-l.anchor*l.width(text), l.baseline())
+	b.Translate(-l.anchor*l.advance(text), l.baseline())
 	b.Scale(l.height()/em, l.height()/em)
 	var scratch sfnt.Buffer
 	for _, letter := range text {

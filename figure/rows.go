@@ -46,6 +46,9 @@ func (p Rows) Draw() *Figure {
 	}
 	f, area := &Figure{}, box{0, 0, 220, bottom}
 	x := p.X.fit(area.left, area.right, values)
+	if p.Shape != Bars {
+		x = x.inset()
+	}
 	ticks, _ := x.across()
 	for _, v := range ticks {
 		f.line(gridLine, point{x.at(v), area.top}, point{x.at(v), area.bottom})
@@ -113,7 +116,7 @@ func (f *Figure) row(r Row, shape Shape, x scale, y, largest float64) {
 	whisker := style{stroke: colour, width: 1.4}
 	if shape == Bars {
 		f.rectangle(style{fill: colour}, box{x.at(0), y - 5.5, x.at(r.Value), y + 5.5})
-		whisker = style{stroke: ink, width: 1}
+		whisker = style{stroke: Ink, width: 1}
 	}
 	if r.Low < r.High {
 		// An end that the axis cannot show runs to its edge.
@@ -139,7 +142,7 @@ func (f *Figure) row(r Row, shape Shape, x scale, y, largest float64) {
 func (f *Figure) noteColumns(headings []string, rows []Row, levels []float64, left float64) {
 	plain, strong := font{size: smallSize, anchor: end}, font{size: smallSize, anchor: end, bold: true}
 	for j, heading := range headings {
-		left = max(left, f.extent.right+10)
+		left = max(left, f.extent.right+8)
 		notes := make([]string, len(rows))
 		for i, r := range rows {
 			if j < len(r.Notes) {

@@ -68,6 +68,6 @@ func (f *Figure) nameList(heading string, names []string, b box) {
 	}
 	f.write(point{b.left, b.top}, heading, font{size: smallSize, bold: true})
 	for i, text := range names {
-		f.write(point{b.left, b.top + lineHeight*float64(i+1)}, how.shorten(text, 110), how)
+		f.write(point{b.left, b.top + lineHeight*float64(i+1)}, how.shorten(text, 125), how)
 	}
 }

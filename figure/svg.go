@@ -21,7 +21,7 @@ func (f *Figure) WriteSVG(out io.Writer) error {
 	page := f.page()
 	s.printf(`<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="%gin" height="%gin" viewBox="%g %g %g %g"`,
 		page.width()/100, page.height()/100, page.left, page.top, page.width(), page.height())
-	s.printf(` font-family="Arial, Helvetica, 'Liberation Sans', sans-serif" font-size="%d" fill="%s" stroke-linejoin="round">`+"\n", normalSize, ink.Hex())
+	s.printf(` font-family="Arial, Helvetica, 'Liberation Sans', sans-serif" font-size="%d" fill="%s" stroke-linejoin="round">`+"\n", normalSize, Ink.Hex())
 	s.printf(`<rect x="%g" y="%g" width="%g" height="%g" fill="#fff"/>`+"\n", page.left, page.top, page.width(), page.height())
 	f.paint(&s)
 	s.WriteString("</svg>\n")
@@ -103,7 +103,7 @@ func (s *svg) label(l label) {
 	if l.bold {
 		s.WriteString(` font-weight="bold"`)
 	}
-	if l.ink() != ink {
+	if l.ink() != Ink {
 		s.colour("fill", l.ink())
 	}
 	s.WriteString(">" + html.EscapeString(l.text) + "</text>\n")

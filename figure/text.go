@@ -19,7 +19,7 @@ const (
 )
 
 // longestName is the width at which a user's name for something is shortened.
-const longestName = 260
+const longestName = 290
 
 // Where a label's point lies along its text.
 const (
@@ -45,7 +45,7 @@ type label struct {
 }
 
 func (f font) height() float64 { return cmp.Or(f.size, normalSize) }
-func (f font) ink() Colour     { return cmp.Or(f.colour, ink) }
+func (f font) ink() Colour     { return cmp.Or(f.colour, Ink) }
 
 func (l label) bounds() box {
 	width, half := l.width(l.text), l.height()/2
@@ -98,8 +98,17 @@ func (t typeface) glyph(scratch *sfnt.Buffer, letter rune) (sfnt.GlyphIndex, flo
 	return index, float64(advance) / em
 }
 
-// width returns the width of a text.
+// width returns the room that a text needs. That allows for the viewer of an SVG
+// who has none of those fonts, and gets one as wide as DejaVu Sans.
 func (f font) width(text string) float64 {
+	if f.bold {
+		return 1.22 * f.advance(text)
+	}
+	return 1.14 * f.advance(text)
+}
+
+// advance returns the width of a text in the typeface.
+func (f font) advance(text string) float64 {
 	var scratch sfnt.Buffer
 	var ems float64
 	for _, letter := range text {
@@ -146,6 +155,18 @@ func (f font) lines(text string, width float64) []string {
 	}
 	for i, line := range lines {
 		lines[i] = f.shorten(line, width)
+	}
+	return lines
+}
+
+// wrapWords breaks a text at spaces into lines of about a width.
+func (f font) wrapWords(text string, width float64) (lines []string) {
+	for word := range strings.FieldsSeq(text) {
+		if last := len(lines) - 1; last >= 0 && f.width(lines[last]+" "+word) <= width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
 	}
 	return lines
 }

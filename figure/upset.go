@@ -69,8 +69,8 @@ func (p UpSet) Draw() *Figure {
 			}
 		}
 		f.circles(style{fill: Grey.mix(white, 0.55)}, 4, outside...)
-		f.line(style{stroke: ink, width: 1.5}, inside...)
-		f.circles(style{fill: ink}, 4, inside...)
+		f.line(style{stroke: Ink, width: 1.5}, inside...)
+		f.circles(style{fill: Ink}, 4, inside...)
 	}
 	f.line(axisLine, point{area.left, area.bottom}, point{area.right, area.bottom})
 	f.leftAxis(y, area)

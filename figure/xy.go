@@ -124,7 +124,7 @@ func (f *Figure) series(s Series, x, y scale) {
 		var counts span
 		counts.add(s.Counts...)
 		for i, count := range s.Counts {
-			shade := ramp{s.Colour.mix(white, 0.7), s.Colour, s.Colour.mix(ink, 0.4)}.at(math.Log(count) / math.Log(counts.high+1))
+			shade := ramp{s.Colour.mix(white, 0.7), s.Colour, s.Colour.mix(Ink, 0.4)}.at(math.Log(count) / math.Log(counts.high+1))
 			f.rectangle(style{fill: shade}, box{x.at(s.X[i] - half), y.at(s.Y[i] + half), x.at(s.X[i] + half), y.at(s.Y[i] - half)}.grown(0.1))
 		}
 	case Area:
@@ -163,7 +163,7 @@ func (f *Figure) scatter(places []point, c Colour) {
 		byShade[shade] = append(byShade[shade], at)
 	}
 	for shade, centres := range byShade {
-		f.circles(style{fill: c.mix(white, 0.5).mix(c.mix(ink, 0.35), float64(shade)/(shades-1))}, 0.65*cell, centres...)
+		f.circles(style{fill: c.mix(white, 0.5).mix(c.mix(Ink, 0.35), float64(shade)/(shades-1))}, 0.65*cell, centres...)
 	}
 }
 
@@ -201,7 +201,7 @@ func (f *Figure) labelPoint(at point, text string, within box, obstacles []box, 
 		{6, 0, start}, {-6, 0, end}, {0, -10, middle}, {0, 10, middle}, {4, -8, start}, {-4, -8, end}, {4, 8, start}, {-4, 8, end},
 	} {
 		how := font{size: smallSize, anchor: side.anchor}
-		l := label{point{at.x + side.dx, at.y + side.dy}, how.shorten(text, 110), how}
+		l := label{point{at.x + side.dx, at.y + side.dy}, how.shorten(text, 125), how}
 		room, touched := l.bounds(), 0
 		for _, obstacle := range obstacles {
 			if room.overlaps(obstacle) {
