@@ -152,4 +152,7 @@ func testPhone(t *testing.T, b *browser, _ *tsv.Table) {
 	if beyond := b.eval(`document.documentElement.scrollWidth - innerWidth`).(float64); beyond > 0 {
 		t.Errorf("the page is %g pixels too wide", beyond)
 	}
+	if scale := b.eval(`Math.min(...$$(".art svg").map(svg => svg.getScreenCTM().a))`).(float64); scale < 0.65 {
+		t.Errorf("a figure is shrunk to %.2f of its size", scale)
+	}
 }

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/spicule-bio/spicule/figure"
@@ -46,12 +45,12 @@ func drawClassify(s *stage) {
 	metrics := s.table("metrics.tsv")
 	model, _, _ := strings.Cut(s.setting("model"), ", ")
 	plotAccuracy(s, metrics)
-	plotImportance(s)
+	plotModuleCounts(s, s.table("module_counts.tsv").where("model", model))
 	confusions := s.table("confusion.tsv").where("features", "modules").where("model", model)
 	for _, set := range []string{"cv", "test"} {
 		plotConfusion(s, confusions.where("set", set), set)
 	}
-	plotModuleCounts(s, s.table("module_counts.tsv").where("model", model))
+	plotImportance(s)
 	s.show("Accuracy of every model", metrics, is("features", "modules"))
 	s.show("Each class by the modules", s.table("classes.tsv").where("features", "modules"), nil)
 	s.list("Modules by importance", "importance.tsv")
@@ -62,23 +61,43 @@ func drawClassify(s *stage) {
 	if len(s.study.stagesOf("score")) == 0 {
 		s.plotScores(s.profiles("scores.tsv", 1, firstCell), s.classOf)
 	}
-	plot := s.classHeatmap(s.profiles("test_scores.tsv", 1, firstCell), s.classOf)
-	s.plot("test-scores", plot, "Module scores in the test cohort", "The modules that differ most between its classes, at most %d, standardised across the samples.", mostProfiles)
+	plotTestScores(s)
 	plotMemberLevels(s)
 	drawSubgroups(s)
+}
+
+func plotTestScores(s *stage) {
+	classOf := map[string]string{} // not the stage's, since a training sample may have the same name
+	for _, r := range s.table("calls.tsv").where("set", "test").rows {
+		classOf[r.text("sample")] = r.text("actual")
+	}
+	scores := s.profiles("test_scores.tsv", 1, firstCell)
+	plot := s.classHeatmap(scores, classOf)
+	s.plot("test-scores", plot, "Module scores in the test cohort", "Each row is a module, standardised across the samples.%s", topProfiles(plot, scores, "modules"))
 }
 
 // plotMemberLevels shows, for the most important modules, the genes that differ most between the classes.
 func plotMemberLevels(s *stage) {
 	const mostModules = 3
 	modules, levels := s.table("member_levels.tsv").groups("module")
-	for _, module := range modules[:min(len(modules), mostModules)] {
-		all := crossTable(levels[module], textOf("gene"), textOf("class"), numberOf("z"), unknown)
-		order := stats.OrderDown(each(all.Values, func(z []float64) float64 { return slices.Max(z) - slices.Min(z) }))
-		order = order[:min(len(order), mostNames)]
-		plot := figure.Heatmap{Rows: stats.Pick(all.Rows, order), Columns: all.Columns, Values: stats.Pick(all.Values, order), Scale: "Mean z-score", Limit: 1.5}
-		s.plot("members-"+module, plot, "The genes of "+module+" by class", "One of the modules that the model leans on most. The genes that differ most between the classes come first.%s",
-			topOf(len(order), len(all.Rows), "genes"))
+	shown := map[string]bool{} // hub modules often have the same genes
+	for _, module := range modules {
+		between := map[string]float64{} // weighted, or a class of two samples would choose the genes
+		for _, r := range levels[module].rows {
+			between[r.text("gene")] += r.number("samples") * r.number("z") * r.number("z")
+		}
+		plot := crossTable(levels[module].sorted(func(r row) float64 { return -between[r.text("gene")] }), textOf("gene"), textOf("class"), numberOf("z"), unknown)
+		n := min(len(plot.Rows), mostNames)
+		plot.Rows, plot.Values = plot.Rows[:n], plot.Values[:n]
+		plot.Notes, plot.Scale, plot.Limit = []string{"Module " + module}, "Mean z-score", 1.5
+		if genes := strings.Join(distinct(plot.Rows), ","); !shown[genes] {
+			shown[genes] = true
+			s.plot("members-"+module, plot, "The genes of "+module+" by class", "One of the modules that the model leans on most. The genes that differ most between the classes come first.%s",
+				topOf(n, len(between), "genes"))
+		}
+		if len(shown) == mostModules {
+			return
+		}
 	}
 }
 
@@ -102,6 +121,9 @@ func plotAccuracy(s *stage, metrics table) {
 
 func plotImportance(s *stage) {
 	top := s.top("importance.tsv", mostNames, nil)
+	if top.total < 2 {
+		return
+	}
 	plot := figure.Rows{X: figure.Axis{Title: "Importance"}, Shape: figure.Bars}
 	for _, r := range top.rows {
 		plot.Rows = append(plot.Rows, figure.Row{Name: r.text("module"), Value: r.number("importance")})
@@ -118,7 +140,7 @@ func plotConfusion(s *stage, counts table, set string) {
 	}
 	plot.RowTitle, plot.ColumnTitle, plot.Scale = "True class", "Predicted class", "Share of the true class"
 	s.plot("confusion-"+set, plot, "Confusion matrix: "+strings.ToLower(setNames[set]), "Numbers of samples; those on the diagonal were called rightly.%s",
-		choose(set == "cv", " They are averaged over the repeats, and rounded.", ""))
+		choose(set == "cv" && s.limit("repeats") > 1, " They are averaged over the repeats, and rounded.", ""))
 }
 
 func plotModuleCounts(s *stage, counts table) {

@@ -1,6 +1,10 @@
 package report
 
-import "github.com/spicule-bio/spicule/figure"
+import (
+	"slices"
+
+	"github.com/spicule-bio/spicule/figure"
+)
 
 func init() {
 	kinds["diffexp"] = kind{
@@ -27,13 +31,13 @@ func drawDiffexp(s *stage) {
 		return func(r row) bool { return r.flag("differential") && sign*r.number("log2_fold_change") > 0 }
 	}
 	s.plot("volcano", figure.XY{
-		X: figure.Axis{Title: "log2 fold change"},
+		X: figure.Axis{Title: "log2 fold change", Rules: slices.Concat(limitAt(-s.limit("min-lfc"), ""), limitAt(s.limit("min-lfc"), ""))},
 		Y: figure.Axis{Title: "−log10 adjusted p", Holds: fromZero, Rules: limitAt(surprise(s.limit("max-padj")), "limit")},
 		Series: []figure.Series{
 			series("Not differential", figure.Grey, 0, is("differential", "false")),
 			series("Lower", figure.Blue, mostLabels/3, changed(-1)), series("Higher", figure.Vermillion, mostLabels/3, changed(1)),
 		},
-	}, "Change against significance", "Each point is a gene; the surest changes are named where there is room.")
+	}, "Change against significance", "Each point is a gene; the surest changes are named where there is room. Dashed lines are the limits. %s", s.note("A positive fold change"))
 	s.plot("p-values", figure.XY{
 		X: figure.Axis{Title: "p-value", Holds: zeroToOne}, Y: figure.Axis{Title: "Genes", Whole: true, Holds: fromZero},
 		Series: []figure.Series{figure.Histogram(genes.numbers("p"), 0, 1, 20)},

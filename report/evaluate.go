@@ -59,6 +59,9 @@ func (e evaluation) moduleName(r row) string {
 	return r.text("module")
 }
 
+// pColumn returns the column of the p-values that decide.
+func (e evaluation) pColumn() string { return choose(e.AsPublished, "p", "p_adj") }
+
 // plotRows returns a row for each of the best modules of each collection, in the order of the table.
 func (e evaluation) plotRows(t table, draw func(row) figure.Row) (rows []figure.Row) {
 	collections, members := t.groups("collection")
@@ -100,17 +103,17 @@ func (e evaluation) survival() {
 	tested := all.filter(func(r row) bool { return r.number("hr") > 0 })
 	forest := figure.Rows{
 		X:       figure.Axis{Title: "Hazard ratio, high against low risk", Log: true, Rules: []figure.Rule{{At: 1}}},
-		Columns: []string{"HR (95% CI)", "Adjusted p"},
+		Columns: []string{"HR (95% CI)", label(e.pColumn())},
 	}
 	forest.Rows = e.plotRows(tested, func(r row) figure.Row {
 		return figure.Row{
 			Value: r.number("hr"), Low: r.number("hr_low"), High: r.number("hr_high"),
-			Colour: verdictColour(r.flag("biomarker")), Notes: []string{hazardRatio(r), pValue(r.number("p_adj"))},
+			Colour: verdictColour(r.flag("biomarker")), Notes: []string{hazardRatio(r), pValue(r.number(e.pColumn()))},
 		}
 	})
 	forest.Keys = verdictKeys(forest.Rows, "Biomarker", "Not a biomarker")
-	e.plot("hazard-ratios", forest, "Hazard ratios", "Patients whom a module puts at high risk, against those at low risk, with 95%% intervals.%s%s",
-		choose(e.AsPublished, "", " A ratio below 1 means that the model did not carry over to new patients, not that the module protects."),
+	e.plot("hazard-ratios", forest, "Hazard ratios", "Patients whom a module puts at high risk, against those at low risk, with 95%% intervals. A biomarker is significant and has a ratio above %s.%s%s",
+		e.setting("min-hr"), choose(e.AsPublished, "", " The p-value tests the module's genes, not the ratio. A ratio below 1 means that the model did not carry over to new patients, not that the module protects."),
 		topOf(len(forest.Rows), len(tested.rows), "modules"))
 
 	// Modules of the same genes, as hubs often are, would repeat a figure.
@@ -132,10 +135,10 @@ func hazardRatio(r row) string {
 }
 
 func (e evaluation) plotCurves(module row, curves table) {
-	name := e.moduleName(module)
+	name, p := e.moduleName(module), e.pColumn()
 	plot := figure.KaplanMeier{
 		Time:  "Time (" + cmp.Or(e.setting("time"), "follow-up") + ")",
-		Notes: []string{name, "HR " + hazardRatio(module) + ", adjusted p = " + pValue(module.number("p_adj"))},
+		Notes: []string{name, "HR " + hazardRatio(module) + ", " + strings.ToLower(label(p)) + " = " + pValue(module.number(p)) + choose(module.flag("biomarker"), "", ", not a biomarker")},
 	}
 	plot.Time = strings.TrimSuffix(plot.Time, " (time)")
 	for _, group := range []figure.Curve{{Name: "high", Colour: figure.Vermillion}, {Name: "low", Colour: figure.Blue}} {
@@ -161,7 +164,7 @@ func (e evaluation) specificity() {
 	})
 	plot := e.classHeatmap(scores, e.classOf)
 	e.plot("subtype-scores", plot, "Module scores by subtype", "GSVA scores of %s, standardised within each module.%s",
-		choose(len(specific) > 0, "the modules that are up or down in one subtype", "modules, none of which is specific to a subtype"), topOf(len(plot.Rows), len(scores.rows), "modules"))
+		choose(len(specific) > 0, "the modules that are up or down in one subtype", "modules, none of which is specific to a subtype"), topProfiles(plot, scores, "modules"))
 	e.show("Each module's highest and lowest subtype", calls, flagged("specific"))
 }
 
@@ -186,11 +189,11 @@ func (e evaluation) enrichment(heading, file string, name func(row) string) {
 		if matched := r.number("p_matched_adj"); matched > r.number("p_adj") && !e.AsPublished {
 			return surprise(matched)
 		}
-		return surprise(r.number(choose(e.AsPublished, "p", "p_adj")))
+		return surprise(r.number(e.pColumn()))
 	}
 	all := e.table(file).rising("p").sorted(func(r row) float64 { return -height(r) })
 	plot := figure.Rows{
-		X:       figure.Axis{Title: choose(e.AsPublished, "−log10 p", "−log10 adjusted p"), Holds: fromZero, Rules: limitAt(surprise(e.limit("max-padj")), "limit")},
+		X:       figure.Axis{Title: "−log10 " + strings.ToLower(label(e.pColumn())), Holds: fromZero, Rules: limitAt(surprise(e.limit("max-padj")), "limit")},
 		Columns: []string{"Genes", "Expected"},
 	}
 	plot.Rows = e.plotRows(all, func(r row) figure.Row {

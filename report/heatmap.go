@@ -127,6 +127,14 @@ func (s *stage) classHeatmap(p profiles, classOf map[string]string) figure.Heatm
 	return plot
 }
 
+// topProfiles says, if a classHeatmap shows only some rows, how they were chosen.
+func topProfiles(plot figure.Heatmap, all profiles, what string) string {
+	if len(plot.Rows) == len(all.rows) {
+		return ""
+	}
+	return topOf(len(plot.Rows), len(all.rows), what) + " They are those that " + choose(len(plot.Bands) > 0, "differ most between the classes.", "vary most.")
+}
+
 // firstComponent returns the leading singular vectors of some rows, signed like their mean. Missing values count as 0.
 func firstComponent(rows [][]float64) (loadings, scores []float64) {
 	m := matrix.FromRows(rows)

@@ -137,6 +137,9 @@ func drawCluster(s *stage) {
 		})
 	}
 	plot.Keys = verdictKeys(plot.Rows, "Module", "Not a module")
+	for i := range plot.Keys {
+		plot.Keys[i].Shape = figure.Bars
+	}
 	s.plot("sizes", plot, "The largest clusters", "A cluster's hub is its best-connected gene.%s", topOf(len(plot.Rows), len(clusters.rows), "clusters"))
 	s.show("Clusters", clusters, isModule)
 	s.knowModules(s.geneSets("modules.gmt"))

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,9 +11,12 @@ import (
 
 const droppedTable = "dropped.tsv"
 
+var stageLeftOut = regexp.MustCompile(`^Left out [a-z-]+: `)
+
 // reading is the account of what was read and dropped.
 type reading struct {
 	Notes   []string
+	LeftOut []string // why a run has no section for some stages
 	Files   []inputFile
 	Dropped []droppedGroup
 }
@@ -35,22 +39,18 @@ func (g droppedGroup) Examples() string { return words.List(g.ids, 4) }
 // reading also gives each stage those of its notes that are not about the user's files.
 func (all *study) reading() reading {
 	var r reading
-	passed := map[string]bool{} // from one stage to another
-	for _, s := range all.everyStage() {
-		for _, output := range s.Outputs {
-			passed[output.SHA256] = output.AddedBy == ""
-		}
-	}
 	for _, s := range all.everyStage() {
 		for _, in := range s.Inputs {
-			if !passed[in.SHA256] {
+			if !all.wrote(in) {
 				r.Files = appendNew(r.Files, inputFile{all.Tidy(in.Path), label(in.Kind), in.SHA256})
 			}
 		}
 		for _, note := range s.Notes {
 			about := slices.IndexFunc(s.Inputs, func(in result.Input) bool { return strings.HasPrefix(note, in.Path) })
 			switch {
-			case s == all.Root || slices.Contains(r.Notes, note) || about >= 0 && !passed[s.Inputs[about].SHA256]:
+			case s == all.Root && !all.Single() && stageLeftOut.MatchString(note):
+				r.LeftOut = append(r.LeftOut, note)
+			case s == all.Root || slices.Contains(r.Notes, note) || about >= 0 && !all.wrote(s.Inputs[about]):
 				r.Notes = appendNew(r.Notes, note)
 			case about >= 0:
 				s.Handovers = append(s.Handovers, note)

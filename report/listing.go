@@ -72,7 +72,7 @@ func (s *stage) newListing(title string, t table, significant func(row) bool) *l
 		l.Cut += words.Sprintf("Only the top %d of %d rows are here, to sort and search.", len(t.rows), t.total)
 	}
 	for _, name := range names {
-		l.Columns = append(l.Columns, heading{label(name), name, numeric(t, name)})
+		l.Columns = append(l.Columns, heading{t.label(name), name, numeric(t, name)})
 	}
 	for _, r := range t.rows {
 		cells := each(l.Columns, func(h heading) string {
@@ -86,14 +86,13 @@ func (s *stage) newListing(title string, t table, significant func(row) bool) *l
 	return l
 }
 
-// nameColumns hold names, which stay as they are even if they look like numbers, as Entrez IDs do.
-var nameColumns = []string{
-	"id", "name", "gene", "geneA", "geneB", "lncrna", "mrna", "mirna", "mirnas", "core_genes", "module", "pathway",
-	"query", "sample", "class", "subtype", "predicted", "observed", "label", "set", "features",
-}
+// nameColumns hold one name each, which stays as it is even if it looks like a number, as Entrez IDs do.
+var nameColumns = slices.Concat(geneColumns, []string{
+	"symbol", "pathway", "best_pathway", "set", "collection", "sample", "class", "subtype", "predicted", "source", "network_a", "network_b",
+})
 
 func numeric(t table, column string) bool {
-	isName := slices.Contains(nameColumns, column) && column != "mirnas"
+	isName := slices.Contains(nameColumns, column) || listsGenes(column, t.header)
 	return !isName && !slices.ContainsFunc(t.rows, func(r row) bool { return r.text(column) != "" && math.IsNaN(r.number(column)) })
 }
 
@@ -101,8 +100,8 @@ func numeric(t table, column string) bool {
 func (h heading) spell(r row) string {
 	cell := r.text(h.Name)
 	switch _, err := strconv.Atoi(cell); {
-	case cell == "":
-		return ""
+	case cell == "" || slices.Contains(nameColumns, h.Name):
+		return cell
 	case h.Numeric && err == nil:
 		return figure.Number(r.number(h.Name), 9)
 	case h.Numeric:
@@ -151,15 +150,24 @@ var labels = map[string]string{
 	"cor_lncrna_mrna": "r lncRNA–mRNA", "cor_mirna_lncrna": "r miRNA–lncRNA", "cor_mirna_mrna": "r miRNA–mRNA",
 	"page_rank": "PageRank", "p_logrank": "Log-rank p", "p_se": "SE of p", "chi_square": "χ²", "log2_fold_change": "log2 fold change",
 	"p_matched": "Matched p", "p_matched_adj": "Matched adjusted p", "bic_gain": "BIC gain", "z": "z",
+	"sponge_like": "Signs of sponging",
 }
 
 var spellings = map[string]string{
-	"lncrna": "lncRNA", "lncrnas": "lncRNAs", "mrna": "mRNA", "mrnas": "mRNAs", "mirna": "miRNA", "mirnas": "miRNAs",
+	"a": "A", "b": "B", "lncrna": "lncRNA", "lncrnas": "lncRNAs", "mrna": "mRNA", "mrnas": "mRNAs", "mirna": "miRNA", "mirnas": "miRNAs",
 	"cc": "CC", "pcc": "PCC", "hamming": "Hamming", "scc": "SCC", "es": "ES", "nes": "NES", "hr": "HR", "sd": "SD", "se": "SE", "f1": "F1",
 	"p": "p", "adj": "adjusted",
 }
 
-// label returns the heading of a column.
+// label returns the heading of one of the table's columns, in which the name of a class stays as it is.
+func (t table) label(column string) string {
+	if class, ok := strings.CutPrefix(column, t.byClass.Name); ok && t.byClass.Name != "" {
+		return t.byClass.Text + class
+	}
+	return label(column)
+}
+
+// label returns a column's name in plain words.
 func label(name string) string {
 	if known, ok := labels[name]; ok {
 		return known

@@ -42,7 +42,8 @@ func drawLMSM(s *stage) {
 	tests := s.table("lmsm.tsv").falling("scc").sorted(passedFirst("sponge"))
 	plotCriteria(s, tests)
 	plotSpread(s, len(tests.filter(flagged("sponge")).rows))
-	s.show("Tests of each module", tests.without("cc_mirna_lncrna", "cc_mirna_mrna", "penalty", "shuffles"), flagged("sponge"))
+	minor := []string{"pcc", "p_sharing_random", "cc_mirna_lncrna", "cc_mirna_mrna", "penalty", "shuffles", "cor_lncrna_mrna", "cor_mirna_lncrna", "cor_mirna_mrna"}
+	s.show("Tests of each module", tests.without(minor...).endingWith("missed"), flagged("sponge"))
 
 	s.heading("Candidates for the bench")
 	shortlist := s.table("shortlist.tsv")
@@ -57,18 +58,25 @@ func drawLMSM(s *stage) {
 	knowSponges(s, tests)
 }
 
+// wrongSigns reports whether a module's genes fail to move together and against its miRNAs.
+func wrongSigns(test row) bool { return test.text("sponge_like") == "false" }
+
 func plotCriteria(s *stage, tests table) {
-	series := func(verdict string, colour figure.Colour, name string) figure.Series {
-		rows := tests.where("sponge", verdict)
+	sponges := tests.filter(flagged("sponge"))
+	series := func(rows table, colour figure.Colour, name string) figure.Series {
 		series := points(rows, "cc", "scc", colour, name)
 		series.Labels = rows.first(mostLabels).texts("module")
 		return series
 	}
 	untested := len(tests.rows) - len(present(tests.numbers("scc")))
 	s.plot("criteria", figure.XY{
-		X:      figure.Axis{Title: "Correlation of lncRNAs and mRNAs, CC", Rules: limitAt(s.limit("min-cc"), "limit")},
-		Y:      figure.Axis{Title: "Part due to miRNAs, SCC", Rules: limitAt(s.limit("min-scc"), "limit"), Holds: fromZero},
-		Series: []figure.Series{series("false", figure.Grey, "Not a sponge module"), series("true", figure.Blue, "Sponge module")},
+		X: figure.Axis{Title: "Correlation of lncRNAs and mRNAs, CC", Rules: limitAt(s.limit("min-cc"), "limit")},
+		Y: figure.Axis{Title: "Part due to miRNAs, SCC", Rules: limitAt(s.limit("min-scc"), "limit"), Holds: fromZero},
+		Series: []figure.Series{
+			series(tests.where("sponge", "false"), figure.Grey, "Not a sponge module"),
+			series(sponges.filter(wrongSigns), figure.Orange, "Passes, without the signs of sponging"),
+			series(sponges.filter(func(r row) bool { return !wrongSigns(r) }), figure.Blue, "Sponge module"),
+		},
 	}, "The modules against the limits", "A sponge module lies in the upper right, and also passes the %s.%s",
 		choose(s.AsPublished, "test of shared miRNAs", "test of shared miRNAs and the tests of SCC"),
 		choose(untested > 0, " Not shown: "+words.Count(untested, "module")+" with too few genes or shared miRNAs to test.", ""))
@@ -97,7 +105,8 @@ func knowSponges(s *stage, tests table) {
 	for _, module := range s.geneSets("modules.gmt") {
 		module.Description = "A sponge module."
 		for _, r := range testOf[module.Name].rows {
-			module.Description = "A sponge module: CC " + number(r.number("cc")) + ", SCC " + number(r.number("scc")) + ", adjusted p " + pValue(r.number("p_adj")) + "."
+			module.Description = "A sponge module: CC " + number(r.number("cc")) + ", SCC " + number(r.number("scc")) + ", adjusted p " + pValue(r.number("p_adj")) + "." +
+				choose(wrongSigns(r), " But its signs are not those of sponging.", "")
 		}
 		s.known.sets = append(s.known.sets, knownSet{Set: module, miRNAs: miRNAs[module.Name]})
 	}

@@ -30,11 +30,11 @@ var references = map[string]string{
 	"Traag et al. 2019":           "Traag VA, et al. (2019). From Louvain to Leiden: guaranteeing well-connected communities. Sci Rep 9:5233.",
 	"Witten et al. 2009":          "Witten DM, et al. (2009). A penalized matrix decomposition, with applications to sparse principal components and canonical correlation analysis. Biostatistics 10:515–534.",
 	"Zhang et al. 2019":           "Zhang J, et al. (2019). miRspongeR: an R/Bioconductor package for the identification and analysis of miRNA sponge interaction networks and modules. BMC Bioinformatics 20:235.",
-	"Zhang et al. 2020":           "Zhang J, et al. (2020). LMSM: a modular approach for identifying lncRNA related miRNA sponge modules in breast cancer. PLoS Comput Biol, article 1007851.",
+	"Zhang et al. 2020":           "Zhang J, et al. (2020). LMSM: a modular approach for identifying lncRNA related miRNA sponge modules in breast cancer. PLoS Comput Biol 16:e1007851.",
 }
 
-// methods returns the methods paragraph and the works that it cites.
-func (all *study) methods() (paragraph string, cited []string) {
+// methods returns a paragraph on the data and one for each stage, and the works that they cite.
+func (all *study) methods() (paragraphs, cited []string) {
 	root := all.Root
 	opening := fmt.Sprintf("Data were analysed with Spicule %s (random seed %d)", root.Version, root.Seed)
 	if all.Published() {
@@ -45,26 +45,26 @@ func (all *study) methods() (paragraph string, cited []string) {
 		if where := s.setting("where"); where != "" {
 			sentences = appendNew(sentences, "Only samples with "+where+" were used.")
 		}
-		for _, note := range s.Notes { // and not the setting, since tissue is taken out unasked
-			if rest, ok := strings.CutPrefix(note, "Regressed out "); ok {
-				rest, _, correlated := strings.Cut(rest, ", at a cost")
-				sentences = appendNew(sentences, "Expression was adjusted for "+rest+choose(correlated, " before correlations were computed.", ""))
-			}
+		const regressed = "Regressed out " // a note and not the setting, since tissue is taken out unasked
+		if rest, ok := strings.CutPrefix(s.note(regressed), regressed); ok {
+			rest, _, correlated := strings.Cut(rest, ", at a cost")
+			sentences = appendNew(sentences, "Expression was adjusted for "+rest+choose(correlated, " before correlations were computed.", ""))
 		}
 	}
+	paragraphs = []string{strings.Join(sentences, " ")}
 	for _, s := range all.Stages {
 		if method := s.kind().method; method != nil {
-			sentences = appendNew(sentences, s.fill(method(s)))
+			paragraphs = appendNew(paragraphs, s.fill(method(s)))
 		}
 	}
-	paragraph = strings.Join(sentences, " ")
+	text := strings.Join(paragraphs, " ")
 	for citation, work := range references {
-		if strings.Contains(paragraph, citation) {
+		if strings.Contains(text, citation) {
 			cited = append(cited, work)
 		}
 	}
 	slices.Sort(cited)
-	return paragraph, cited
+	return paragraphs, cited
 }
 
 // fill replaces each {name} in a text by the stage's value, or else setting, of that name.

@@ -31,18 +31,25 @@ func (all *study) readNames() {
 	all.names = found
 }
 
-// geneColumns hold genes or miRNAs, or lists of them, or modules and queries that may be named after one.
-var geneColumns = []string{
-	"gene", "geneA", "geneB", "lncrna", "mrna", "mirna", "hub", "module", "query", "query_a", "query_b", "name",
-	"mirnas", "core_genes", "path", "names", "missing",
+// geneColumns hold a gene or miRNA, or a module or query that may be named after one.
+var geneColumns = []string{"gene", "geneA", "geneB", "lncrna", "mrna", "mirna", "hub", "module", "query", "query_a", "query_b", "name"}
+
+// listsGenes reports whether a column holds lists of genes or miRNAs. In some tables one of the same name counts them.
+func listsGenes(column string, header []string) bool {
+	switch column {
+	case "mirnas":
+		return slices.Contains(header, "geneA")
+	case "genes":
+		return slices.Contains(header, "enriched")
+	}
+	return slices.Contains([]string{"core_genes", "path", "names", "missing"}, column)
 }
 
 // columnsIn returns the positions of the columns of a table that are to be renamed.
 func (n names) columnsIn(table string, header []string) (columns []int) {
 	for j, column := range header {
-		// These are numbers, which must not pass for Entrez IDs.
-		counts := table == "labels.tsv" && column == "module" || column == "mirnas" && !slices.Contains(header, "geneA")
-		if len(n) > 0 && !counts && slices.Contains(geneColumns, column) {
+		numbered := table == "labels.tsv" && column == "module" // and must not pass for Entrez IDs
+		if len(n) > 0 && !numbered && (slices.Contains(geneColumns, column) || listsGenes(column, header)) {
 			columns = append(columns, j)
 		}
 	}

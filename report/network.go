@@ -31,7 +31,7 @@ const (
 	noMiRNALevels = "This method never looks at miRNA levels, so an edge does not show that the miRNAs cause anything."
 	shuffledPairs = "Each pair is tested against its miRNAs explaining nothing, and must also stand out from shuffled samples."
 	bothTests     = "The genes' correlation and their mscor are both tested, and the larger p-value counts."
-	mscorTest     = "Each pair is tested against its miRNAs explaining nothing. Since those were chosen on the same data, p-values are adjusted over every correlated pair that shares a predicted miRNA."
+	mscorTest     = "Each pair is tested against its miRNAs explaining nothing. Since those were chosen on the same data, p-values are adjusted over every pair that shares a predicted miRNA."
 )
 
 var networkMethods = map[string]networkMethod{
@@ -134,7 +134,7 @@ func drawNetwork(s *stage) {
 }
 
 func plotEffects(s *stage, edges figure.Series) {
-	const binWidth = 0.02
+	const binWidth = 0.02 // of mscor_bins.tsv
 	bins := s.table("mscor_bins.tsv")
 	tested := points(bins, "cor", "mscor", figure.Grey, "Tested pairs")
 	tested.Shape, tested.Width, tested.Counts = figure.Tiles, binWidth, bins.numbers("pairs")
@@ -158,8 +158,8 @@ func plotPValues(s *stage) {
 	}
 	y := figure.Axis{Title: "Tested pairs", Whole: true, Holds: fromZero}
 	caption := "Pairs were chosen for testing by the same evidence, so the bars lean to the left even without real effects."
-	if slices.Contains([]string{"sppc", "hermes", "ppc"}, s.setting("method")) {
-		y.Rules, caption = limitAt(total*bars.Width, "chance"), "By chance alone the bars would be about level."
+	if slices.Contains([]string{"sppc", "pc", "hermes", "ppc"}, s.setting("method")) {
+		y.Rules, caption = limitAt(total*bars.Width, "chance"), "With a sound test and no real effects, the first bar would not rise far above the line."
 	}
 	s.plot("p-values", figure.XY{X: figure.Axis{Title: "p-value", Holds: zeroToOne}, Y: y, Series: []figure.Series{bars}}, "P-values of all tested pairs", "%s", caption)
 }
@@ -185,7 +185,7 @@ func (s *stage) plotDegreeCounts(counts figure.Series) {
 	s.plot("degrees", figure.XY{
 		X: figure.Axis{Title: "Partners of a gene (degree)", Log: true, Whole: true}, Y: figure.Axis{Title: "Genes", Log: true, Whole: true},
 		Series: []figure.Series{counts},
-	}, "Degree distribution", "Points that fall along a straight line mean many genes with few partners, and a few hubs with many.%s", fit)
+	}, "Degree distribution", "How many genes have each number of partners. In a network with a few hubs, the points run down to the right along a line.%s", fit)
 }
 
 func drawConsensus(s *stage) {

@@ -31,7 +31,7 @@ type page struct {
 	*study
 	Reading    reading
 	Index      *index // nil if there is nothing to look up
-	Methods    string
+	Methods    []string
 	References []string
 }
 

@@ -127,8 +127,8 @@ func plotCoreExpression(s *stage, pathway row) {
 	core := pathway.list("core_genes")
 	levels := s.profiles("core_expression.tsv", 1, func(r row) string { return choose(slices.Contains(core, firstCell(r)), firstCell(r), "") })
 	plot := s.classHeatmap(levels, s.sampleClasses())
-	s.plot("core-expression", plot, "Core genes of "+pathwayName(pathway), "Expression, standardised across the samples.%s%s",
-		topOf(len(plot.Rows), len(levels.rows), "measured core genes"), choose(pathway.flag("significant"), "", " This pathway is not significant."))
+	plot.Notes = []string{"Core genes of " + pathwayName(pathway), choose(pathway.flag("significant"), "", "This pathway is not significant")}
+	s.plot("core-expression", plot, "Core genes of "+pathwayName(pathway), "Expression, standardised across the samples.%s", topProfiles(plot, levels, "measured core genes"))
 }
 
 func plotDiagrams(s *stage) {
@@ -145,7 +145,7 @@ func plotDiagrams(s *stage) {
 	for _, file := range files[:min(len(files), most)] {
 		var drawing figure.Diagram
 		if s.read(file, func(in io.Reader) error { return json.NewDecoder(in).Decode(&drawing) }) {
-			s.plot("diagram-"+drawing.Title, drawing, "Diagram of "+cmp.Or(drawing.Title, "a pathway"), "The core genes are marked.")
+			s.plot("diagram-"+drawing.Title, drawing, "Diagram of "+cmp.Or(drawing.Title, "a pathway"), "The core genes are marked. Genes in white are not in the network, so the walk says nothing of them.")
 		}
 	}
 }

@@ -10,9 +10,11 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spicule-bio/spicule/figure"
 	"github.com/spicule-bio/spicule/internal/parallel"
+	"github.com/spicule-bio/spicule/internal/words"
 	"github.com/spicule-bio/spicule/progress"
 	"github.com/spicule-bio/spicule/result"
 	"github.com/spicule-bio/spicule/stats"
@@ -25,7 +27,8 @@ const Page = "report.html"
 type Options struct {
 	// Formats are those that figures are written in: SVG always, and "png" and "pdf" if listed.
 	Formats []string
-	// Warn hears of each file that cannot be read, as the page's reader will. It may be nil.
+	// Warn hears, as the page's reader will, of each file that is damaged or changed,
+	// and of letters that a format cannot show. It may be nil.
 	Warn func(message string)
 }
 
@@ -73,6 +76,9 @@ func Write(ctx context.Context, dir string, options Options) error {
 	if err := writeFigures(ctx, folder, study.plates(), options.Formats); err != nil {
 		return err
 	}
+	if slices.ContainsFunc(options.Formats, func(format string) bool { return format != "svg" }) {
+		study.checkLetters()
+	}
 	task.Add(1)
 	if err := writePage(folder.File(Page), study); err != nil {
 		return fmt.Errorf("cannot write the report to %s: %w; earlier results there are untouched", dir, err)
@@ -86,6 +92,20 @@ func Write(ctx context.Context, dir string, options Options) error {
 		}
 	}
 	return folder.Commit()
+}
+
+// checkLetters warns of the figures whose labels PNG and PDF cannot show in full.
+func (all *study) checkLetters() {
+	var figures, labels []string
+	for _, p := range all.plates() {
+		if texts := p.figure.Unprintable(); texts != nil {
+			figures, labels = append(figures, p.Name), appendNew(labels, texts...)
+		}
+	}
+	if figures != nil {
+		all.Root.problemf("PNG and PDF have only Latin, Greek and Cyrillic letters, so □ stands in for some of %s in %s (%s). The SVG files keep every letter: export those with Inkscape or a browser.",
+			words.List(labels, 3), words.Count(len(figures), "figure"), words.List(figures, 3))
+	}
 }
 
 // writeFigures writes each figure in each format, and keeps its SVG for the page.

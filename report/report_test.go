@@ -53,7 +53,7 @@ func TestEveryFigureIsDrawn(t *testing.T) {
 		"score":          "scores densities",
 		"subtype":        "classes certainty",
 		"classify":       "accuracy importance confusion-cv module-counts members- mixture-",
-		"predict":        "classes scores",
+		"predict":        "classes certainty scores",
 		"evaluate":       "hazard-ratios survival- subtype-scores accuracy disease-genes functions",
 		"diffexp":        "volcano p-values",
 		"cnc":            "degrees",
@@ -68,7 +68,7 @@ func TestEveryFigureIsDrawn(t *testing.T) {
 			}
 		}
 	}
-	for _, fault := range []string{"[not recorded]", "%!", "NaN", "is left out, since", "ZgotmplZ", scratch} {
+	for _, fault := range []string{"[not recorded]", "%!", "NaN", "is left out, since", "has changed", "ZgotmplZ", scratch} {
 		if strings.Contains(page, fault) {
 			t.Errorf("the page has %q", fault)
 		}
@@ -94,7 +94,7 @@ func TestPageRunsFromFindingsToMethods(t *testing.T) {
 	must(t, err)
 	findings, _, _ := strings.Cut(page, "</section>")
 	requireAll(t, findings, sponges.Findings[0])
-	requireAll(t, page, "modules of at least 10 genes", "3-fold cross-validation", "(Zhang et al. 2020)", "PLoS Comput Biol", "Permission is hereby granted")
+	requireAll(t, page, "modules of at least 10 genes", "3-fold cross-validation", "(Zhang et al. 2020)", "PLoS Comput Biol", "Permission is hereby granted", "the limits. A positive fold change means higher in ")
 	if strings.Contains(page, "as published") {
 		t.Error("the page is marked as published")
 	}
@@ -108,6 +108,13 @@ func TestNamesStayText(t *testing.T) {
 		}
 		requireAll(t, page, ">"+html.EscapeString(name))
 	}
+}
+
+func TestFindingsSayWhatARunLeftOut(t *testing.T) {
+	study(t)
+	must(t, spicule("run --set coexpress.min-size=10 -o @short"+genes))
+	findings, _, _ := strings.Cut(mainOf(t, filepath.Join(scratch, "short")), "</section>")
+	requireAll(t, findings, "Left out lmsm: ")
 }
 
 func TestClassesKeepTheirColours(t *testing.T) {
@@ -163,15 +170,17 @@ func TestAnEmptyStageGetsASentence(t *testing.T) {
 	}
 }
 
-func TestLostFilesAreNamedAndTheRestIsDrawn(t *testing.T) {
+func TestLostAndChangedFilesAreNamedAndTheRestIsDrawn(t *testing.T) {
 	dir := copyOf(t, study(t))
 	must(t, os.Remove(filepath.Join(dir, "lmsm", "lmsm.tsv")))
 	must(t, os.RemoveAll(filepath.Join(dir, "hubs")))
 	must(t, os.WriteFile(filepath.Join(dir, "network", "edges.tsv"), []byte("geneA\tgeneB\nA\tB\nC\n"), 0o666))
+	must(t, os.WriteFile(filepath.Join(dir, "subtype", "subtypes.tsv"), []byte("sample\tsubtype\nedited\tA\n"), 0o666))
 	var warnings []string
 	page := draw(t, dir, report.Options{Warn: func(message string) { warnings = append(warnings, message) }})
 	requireAll(t, page, "lmsm/lmsm.tsv is left out", "The stage hubs is left out", "network/edges.tsv is left out", "line 3", `id="network--p-values"`)
-	if len(warnings) != 3 {
+	requireAll(t, page, "subtype/subtypes.tsv has changed", "<td>edited")
+	if len(warnings) != 4 {
 		t.Errorf("the warnings are %q", warnings)
 	}
 }
@@ -225,15 +234,12 @@ func TestDamagedTablesNeverPanic(t *testing.T) {
 }
 
 func TestALongTableSaysThatItIsCut(t *testing.T) {
-	dir := t.TempDir()
-	folder, err := result.Create(dir, "a-later-command")
-	must(t, err)
-	table := folder.Table("numbers.tsv", "gene", "value")
-	for i := range 1500 {
-		table.Row(strconv.Itoa(10000+i), 10000+i)
-	}
-	must(t, folder.Commit())
-	folder.Close()
+	dir := folderOf(t, "a-later-command", func(f *result.Folder) {
+		table := f.Table("numbers.tsv", "gene", "value")
+		for i := range 1500 {
+			table.Row(strconv.Itoa(10000+i), 10000+i)
+		}
+	})
 	page := draw(t, dir, report.Options{})
 	requireAll(t, page, "Only the top 1,000 of 1,500 rows", `<td>10999<td class="n">10,999`)
 	if strings.Contains(page, "11,000") {

@@ -18,7 +18,7 @@ type kind struct {
 	guide func(*stage) (reading, control string)
 	// draw adds the section's figures and tables.
 	draw func(*stage)
-	// method returns the stage's sentences of the methods paragraph.
+	// method returns the stage's paragraph of the methods.
 	method func(*stage) string
 	// classes are the columns that name classes of samples. A column beside one named sample gives each sample's.
 	classes []column

@@ -2,6 +2,8 @@ package report
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -44,21 +46,28 @@ func (s *stage) problemf(format string, args ...any) {
 }
 
 // read passes a file of the stage to a reader, and reports whether all went well.
-// A file that the stage never wrote is no problem; one that cannot be read is.
+// A file that the stage never wrote is no problem; one that cannot be read, or has changed, is.
 func (s *stage) read(name string, reader func(io.Reader) error) bool {
-	if !s.Has(name) {
+	at := slices.IndexFunc(s.Outputs, func(output result.Output) bool { return output.Name == name })
+	if at < 0 {
 		return false
 	}
+	hash := sha256.New()
 	file, err := os.OpenInRoot(s.dir, name)
 	if err == nil {
 		defer file.Close()
-		err = reader(file)
+		err = reader(io.TeeReader(file, hash))
+	}
+	if err == nil {
+		_, err = io.Copy(hash, file) // whatever the reader left
 	}
 	if located := new(fs.PathError); errors.As(err, &located) {
 		err = located.Err // without the path, which the page does not show
 	}
 	if err != nil {
 		s.problemf("%s%s is left out, since it cannot be read (%v). Run the analysis again to restore it.", s.Folder, name, err)
+	} else if hex.EncodeToString(hash.Sum(nil)) != s.Outputs[at].SHA256 {
+		s.problemf("%s%s has changed since Spicule wrote it, so what is drawn from it may not match the findings. Run the analysis again to restore it.", s.Folder, name)
 	}
 	return err == nil
 }
@@ -135,6 +144,16 @@ func (s *stage) sibling(other *stage) *stage {
 
 // setting returns a setting as the command line would spell it, or "" if the stage has none of that name.
 func (s *stage) setting(name string) string { return s.study.Tidy(spell(lookUp(s.Settings, name))) }
+
+// note returns the first of the stage's notes that begins with a text, or "".
+func (s *stage) note(beginning string) string {
+	for _, note := range s.Notes {
+		if strings.HasPrefix(note, beginning) {
+			return note
+		}
+	}
+	return ""
+}
 
 // limit returns a setting that is a number, or NaN.
 func (s *stage) limit(name string) float64 {

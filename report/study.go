@@ -72,14 +72,21 @@ func (s *stage) readerOf(file, command string) *stage {
 	return nil
 }
 
-// shortenPaths arranges for files to be shown by their names alone, or with their
-// folder if names clash. So the page neither depends on nor tells where they were kept.
+// wrote reports whether an input is one that a stage passed to another, and not the user's.
+func (all *study) wrote(in result.Input) bool {
+	return slices.ContainsFunc(all.Stages, func(s *stage) bool {
+		return slices.ContainsFunc(s.Outputs, func(out result.Output) bool { return out.SHA256 == in.SHA256 })
+	})
+}
+
+// shortenPaths arranges for files to be shown by their names alone, or with their folder
+// if names clash or a stage wrote them. So the page neither depends on nor tells where they were kept.
 func (all *study) shortenPaths() {
-	short, uses := map[string]string{}, map[string]int{}
+	short, uses, passed := map[string]string{}, map[string]int{}, map[string]bool{}
 	for _, s := range all.everyStage() {
 		for _, in := range s.Inputs {
 			if _, seen := short[in.Path]; !seen && in.Path != "" {
-				short[in.Path] = filepath.Base(in.Path)
+				short[in.Path], passed[in.Path] = filepath.Base(in.Path), all.wrote(in)
 				uses[filepath.Base(in.Path)]++
 			}
 		}
@@ -89,7 +96,7 @@ func (all *study) shortenPaths() {
 	paths := slices.SortedFunc(maps.Keys(short), longestFirst)
 	for _, path := range paths {
 		name, folder := short[path], filepath.Base(filepath.Dir(path))
-		if folder != "." && (uses[name] > 1 || slices.Contains(all.Root.Stages, folder)) {
+		if folder != "." && (uses[name] > 1 || passed[path]) {
 			name = folder + "/" + name
 		}
 		pairs = append(pairs, path, name)

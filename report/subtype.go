@@ -1,8 +1,6 @@
 package report
 
-import (
-	"github.com/spicule-bio/spicule/figure"
-)
+import "github.com/spicule-bio/spicule/figure"
 
 func init() {
 	kinds["subtype"] = kind{
@@ -25,6 +23,7 @@ func drawSubtype(s *stage) {
 		plot.Series = append(plot.Series, points(calls.where("subtype", class), "correlation", "margin", s.study.classColour(class), class))
 	}
 	s.plot("certainty", plot, "How clear the calls are", "Each point is a sample. Those near the bottom could as well belong to another subtype.")
+	calls.byClass = pair{"cor_", "Correlation with "}
 	s.show("Calls", calls, nil)
 }
 

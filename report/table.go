@@ -41,11 +41,12 @@ func (r row) list(column string) []string {
 
 // table is a result table, or some of its rows.
 type table struct {
-	name   string
-	header []string
-	rows   []row
-	total  int      // rows, with those that were not kept for want of room
-	minor  []string // columns that the page leaves to the file
+	name    string
+	header  []string
+	rows    []row
+	total   int      // rows, with those that were not kept for want of room
+	minor   []string // columns that the page leaves to the file
+	byClass pair     // how the columns that are named after classes begin, and how their headings should
 }
 
 func (t table) texts(column string) []string {
@@ -59,6 +60,14 @@ func (t table) numbers(column string) []float64 {
 // without returns the table with some columns marked as minor.
 func (t table) without(columns ...string) table {
 	t.minor = columns
+	return t
+}
+
+// endingWith returns the table with a wide column moved to the end, where it hides no other.
+func (t table) endingWith(column string) table {
+	if j := slices.Index(t.header, column); j >= 0 {
+		t.header = slices.Concat(t.header[:j], t.header[j+1:], []string{column})
+	}
 	return t
 }
 

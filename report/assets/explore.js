@@ -70,7 +70,7 @@ function setListing(title, sets) {
 
 function nameList(title, ids) {
   if (!ids.length) return [];
-  const most = 300, list = element("p", { className: "names" }, ...ids.slice(0, most).map(nameLink));
+  const most = 100, list = element("p", { className: "names" }, ...ids.slice(0, most).map(nameLink));
   if (ids.length > most) list.append(action(`and ${grouped(ids.length - most)} more`, () => list.replaceChildren(...ids.map(nameLink))));
   return [element("h4", {}, title), list];
 }
@@ -111,8 +111,9 @@ function showSet(set) {
   const drawings = study.networks.map(network => moduleOf(network, set, edgesWhere(network, e => members.has(e[0]) && members.has(e[1]))));
   drawings.sort((d, e) => (e.network.source === set.source) - (d.network.source === set.source));
   const lnc = set.genes.filter(id => lncRNAs.has(id)), others = set.genes.filter(id => !lncRNAs.has(id));
+  const genes = set.query ? [nameList("Core genes", others), nameList("lncRNAs of the query", lnc)] : [nameList("lncRNAs", lnc), nameList(lnc.length ? "Other genes" : "Genes", others)];
   present(set.name, `${set.note} It has ${count((set.query ? others : set.genes).length, noun)}, and comes from “${set.source}”.`, [
-    ...nameList(set.query ? "lncRNAs of the query" : "lncRNAs", lnc), ...nameList(set.query ? "Core genes" : lnc.length ? "Other genes" : "Genes", others), ...nameList("miRNAs", set.miRNAs),
+    ...genes.flat(), ...nameList("miRNAs", set.miRNAs),
     setListing("Others of this name", entries.get(set.name).sets.filter(other => other !== set)),
   ], [pathsTo(set), ...drawings, membersOf(set)]);
 }
@@ -153,12 +154,12 @@ byId("lookup").onsubmit = event => {
   else if (text) present(text, found.length ? "Choose one of the names above." : "No module, edge or pathway of this report has that name. The gene may be in none, have been dropped, or go by another ID.", [], []);
 };
 
-// Begin with an example, drawn when it first comes into sight.
+// Begin with a module, or else the best-connected gene, drawn when it first comes into sight.
 new IntersectionObserver(([{ isIntersecting }], observer) => {
   if (!isIntersecting) return;
   observer.disconnect();
   if (byId("answer").hasChildNodes()) return;
   const set = likeliest(study.sets);
   if (set) showSet(set);
-  else showName(study.networks[0].edges[0][0]);
+  else showName(Number(Object.entries(study.networks[0].degrees).reduce((best, gene) => gene[1] > best[1] ? gene : best)[0]));
 }, { rootMargin: "300px" }).observe(byId("explore"));

@@ -77,6 +77,9 @@ addEventListener("DOMContentLoaded", () => {
   for (const figure of document.querySelectorAll("figure")) {
     const svg = () => new Blob([new XMLSerializer().serializeToString(figure.querySelector("svg"))], { type: "image/svg+xml" });
     figure.querySelector("figcaption").append(" ", action("Save SVG", () => save(svg(), figure.id + ".svg")));
+    const art = figure.querySelector(".art"), hint = element("i", { hidden: true }, "Scroll sideways for the rest of the figure.");
+    figure.querySelector("figcaption").prepend(hint);
+    new ResizeObserver(() => { hint.hidden = art.scrollWidth <= art.clientWidth + 1; }).observe(art);
   }
 
   const copy = byId("copy-methods");

@@ -128,7 +128,7 @@ function draw(drawing) {
   byId("view-title").textContent = drawing.title;
   byId("view-key").replaceChildren(
     ...kinds.map(kind => element("span", {}, element("b", { style: `color: ${nodeLooks[kind].colour}` }, nodeLooks[kind].symbol), " " + kind)),
-    edges.length >= drawing.all ? "" : `Only the top ${grouped(edges.length)} of ${count(drawing.all, "line")} are drawn.`);
+    edges.length >= drawing.all ? "" : `Only ${grouped(edges.length)} of ${count(drawing.all, "line")} are drawn.`);
   byId("view-detail").textContent = (drawing.hint ?? `Point at an edge to see its numbers${edges.some(edge => edge.shared) ? " and miRNAs" : ""}. `) + "Click a gene to look it up, or drag it.";
 }
 
