@@ -152,7 +152,10 @@ func clusterGenes[T matrix.Float](ctx context.Context, unit matrix.Dense, sample
 	if err != nil {
 		return nil, err
 	}
-	overlap, err := net.overlap(ctx, r.Power, connectivity)
+	// Well-connected genes merge first, and linkage is quickest if those come last.
+	order := stats.Order(connectivity)
+	net.rows = net.rows.PickRows(order)
+	overlap, err := net.overlap(ctx, r.Power, stats.Pick(connectivity, order))
 	if err != nil {
 		return nil, err
 	}
@@ -163,6 +166,7 @@ func clusterGenes[T matrix.Float](ctx context.Context, unit matrix.Dense, sample
 	if r.Tree, err = hclust.Average(ctx, overlap); err != nil {
 		return nil, err
 	}
+	r.Tree.Rename(order)
 	if o.Cut == TreeCut {
 		r.Labels = r.Tree.TreeCut(o.MinSize, o.DeepSplit > 0)
 		return r, nil
@@ -170,7 +174,11 @@ func clusterGenes[T matrix.Float](ctx context.Context, unit matrix.Dense, sample
 	if o.DeepSplit < 0 {
 		o.DeepSplit = 1
 	}
-	r.Labels = r.Tree.HybridCut(func(i, j int) float64 { return 1 - float64(kept.At(i, j)) }, o.MinSize, o.DeepSplit)
+	place := make([]int, len(order))
+	for at, gene := range order {
+		place[gene] = at
+	}
+	r.Labels = r.Tree.HybridCut(func(i, j int) float64 { return 1 - float64(kept.At(place[i], place[j])) }, o.MinSize, o.DeepSplit)
 	return r, nil
 }
 

@@ -43,6 +43,20 @@ func (t Tree) Order() []int {
 	return order
 }
 
+// Rename makes leaf i leaf names[i].
+func (t Tree) Rename(names []int) {
+	renamed := func(node int) int {
+		if node < t.Leaves() {
+			return names[node]
+		}
+		return node
+	}
+	for k, merge := range t {
+		a, b := renamed(merge.Left), renamed(merge.Right)
+		t[k].Left, t[k].Right = min(a, b), max(a, b)
+	}
+}
+
 // Cut returns, for each leaf, the highest node above it that is no higher than height.
 func (t Tree) Cut(height float64) []int {
 	top := stats.Indices(2*len(t) + 1)

@@ -56,3 +56,10 @@ func highestMean(similarity *matrix.Triangle[float64], clusters map[int][]int) (
 	}
 	return best
 }
+
+func TestRenameKeepsTheLowerNodeOnTheLeft(t *testing.T) {
+	tree := hclust.Tree{{Left: 0, Right: 1}, {Left: 2, Right: 3}}
+	if tree.Rename([]int{2, 0, 1}); !slices.Equal(tree, hclust.Tree{{Left: 0, Right: 2}, {Left: 1, Right: 3}}) {
+		t.Errorf("got %v", tree)
+	}
+}
