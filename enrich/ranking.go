@@ -24,14 +24,14 @@ func scoreRankings(ctx context.Context, data *aligned, transform func(row int, x
 	task := progress.Start(ctx, "Scoring samples", data.samples)
 	defer task.Done()
 	type worker struct {
-		values matrix.Dense
-		sorter *sorter
-		score  scorer
+		values, scores matrix.Dense // by sample
+		sorter         *sorter
+		score          scorer
 	}
 	newWorker := func() worker {
-		return worker{matrix.New(min(batch, data.samples), len(data.rows)), newSorter(len(data.rows)), newScorer()}
+		return worker{matrix.New(batch, len(data.rows)), matrix.New(batch, len(data.sets)), newSorter(len(data.rows)), newScorer()}
 	}
-	scores := matrix.New(data.samples, len(data.sets))
+	scores := matrix.New(len(data.sets), data.samples)
 	err := parallel.With(ctx, (data.samples+batch-1)/batch, newWorker, func(w worker, b int) error {
 		from := b * batch
 		x := make([]float64, min(batch, data.samples-from))
@@ -43,12 +43,17 @@ func scoreRankings(ctx context.Context, data *aligned, transform func(row int, x
 			}
 		}
 		for j := range x {
-			w.score(scores.Row(from+j), w.values.Row(j), w.sorter.orderDown(w.values.Row(j)))
+			w.score(w.scores.Row(j), w.values.Row(j), w.sorter.orderDown(w.values.Row(j)))
+		}
+		for s := range data.sets {
+			for j := range x {
+				scores.Set(s, from+j, w.scores.At(j, s))
+			}
 		}
 		task.Add(len(x))
 		return nil
 	})
-	return scores.T(), err
+	return scores, err
 }
 
 const (

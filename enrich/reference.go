@@ -96,7 +96,7 @@ func (r *Reference) Score(ctx context.Context, m *expr.Matrix, sets []geneset.Se
 
 func (r *Reference) score(ctx context.Context, data *aligned) (scores matrix.Dense, err error) {
 	job := fmt.Sprintf("scoring %d sets in %d samples", len(data.sets), data.samples)
-	if err := memory.Check(2*8*data.samples*(len(data.sets)+len(data.rows)), job, "give fewer sets or samples"); err != nil {
+	if err := memory.Check(8*data.samples*(len(data.sets)+len(data.rows)), job, "give fewer sets or samples"); err != nil {
 		return scores, err
 	}
 	switch r.Method {

@@ -2,8 +2,6 @@ package expr
 
 import (
 	"fmt"
-	"math"
-	"slices"
 	"strings"
 	"testing"
 
@@ -62,25 +60,6 @@ func TestEventsAndNumbers(t *testing.T) {
 	}
 	if _, err := columnOf("12.5,,soon").Numbers(); err == nil || !strings.Contains(err.Error(), `"soon"`) {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestFindScale(t *testing.T) {
-	zScores := append(slices.Repeat([]float64{-0.5, 0.3}, 200), 80)
-	for _, c := range []struct {
-		values []float64
-		want   Scale
-	}{
-		{[]float64{0, 3, 12, math.NaN()}, Counts},
-		{[]float64{0, 0.5, 120.25}, Linear},
-		{[]float64{-102, 4, 31000}, Linear},
-		{[]float64{0, 5.5, 19.2}, Logged},
-		{[]float64{-9.97, 3, 12}, Logged},
-		{zScores, Logged},
-	} {
-		if got := FindScale([][]float64{c.values}); got != c.want {
-			t.Errorf("%v is %s, want %s", c.values[:3], got, c.want)
-		}
 	}
 }
 

@@ -10,48 +10,6 @@ import (
 	"github.com/spicule-bio/spicule/stats"
 )
 
-// Scale is the kind of numbers that a file holds.
-type Scale string
-
-// The scales.
-const (
-	Counts Scale = "counts" // whole numbers, none negative
-	Linear Scale = "linear" // TPM, FPKM, estimated counts, array intensities
-	Logged Scale = "log"    // or z-scores
-)
-
-// greatestLog is more than the log2 of any real expression value.
-const greatestLog = 32
-
-// FindScale tells the scale of some rows of values, of which the missing are NaN. Without
-// negative values, one above greatestLog makes them linear. With some, it takes
-// one in a hundred, because z-scores have outliers. Smaller values are linear if they spread as such.
-func FindScale(rows [][]float64) Scale {
-	var known, large, negative, fractional int
-	for _, row := range rows {
-		for _, v := range row {
-			switch {
-			case math.IsNaN(v):
-				continue
-			case v > greatestLog:
-				large++
-			case v < 0:
-				negative++
-			}
-			if known++; v != math.Trunc(v) {
-				fractional++
-			}
-		}
-	}
-	switch {
-	case negative == 0 && fractional == 0:
-		return Counts
-	case negative == 0 && (large > 0 || spreadsLinearly(rows)), 100*large > known:
-		return Linear
-	}
-	return Logged
-}
-
 // Method is a way to put values on a log scale.
 type Method string
 

@@ -132,23 +132,17 @@ func (b *Builder) Add(geneA, geneB string, weight float64) {
 }
 
 // Graph returns the graph of the edges added so far.
-func (b *Builder) Graph() *Graph { return b.Renamed(func(name string) string { return name }) }
+func (b *Builder) Graph() *Graph { return Named(b.nodes.Names, slices.Clone(b.edges)) }
 
-// Renamed is Graph with new names, for which it asks once each, in the order that
-// the nodes were met. Nodes that get the same name become one.
-func (b *Builder) Renamed(rename func(string) string) *Graph {
-	renamed := make([]string, len(b.nodes.Names))
-	for i, name := range b.nodes.Names {
-		renamed[i] = rename(name)
-	}
-	names, renumbered := stats.Distinct(renamed), make([]int32, len(renamed))
-	for i, name := range renamed {
-		node, _ := slices.BinarySearch(names, name)
+// Named is New for names in any order. Nodes that have the same name become one.
+func Named(names []string, edges []Edge) *Graph {
+	sorted, renumbered := stats.Distinct(names), make([]int32, len(names))
+	for i, name := range names {
+		node, _ := slices.BinarySearch(sorted, name)
 		renumbered[i] = int32(node)
 	}
-	edges := make([]Edge, len(b.edges))
-	for i, e := range b.edges {
+	for i, e := range edges {
 		edges[i] = Edge{renumbered[e.A], renumbered[e.B], e.Weight}
 	}
-	return New(names, edges)
+	return New(sorted, edges)
 }

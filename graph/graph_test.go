@@ -3,7 +3,6 @@ package graph_test
 import (
 	"reflect"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/spicule-bio/spicule/graph"
@@ -46,13 +45,10 @@ func TestGraphAnswersForItsNodesAndEdges(t *testing.T) {
 	}
 }
 
-func TestNodesThatAreRenamedAlikeBecomeOne(t *testing.T) {
-	var apart, together graph.Builder
-	apart.Add("b", "A", 1)
-	apart.Add("a", "B", 2)
-	apart.Add("a", "A", 3)
+func TestNodesThatAreNamedAlikeBecomeOne(t *testing.T) {
+	var together graph.Builder
 	together.Add("A", "B", 2)
-	if got := apart.Renamed(strings.ToUpper); !reflect.DeepEqual(got, together.Graph()) {
+	if got := graph.Named([]string{"B", "A", "A", "B"}, []graph.Edge{{0, 1, 1}, {2, 3, 2}, {2, 1, 3}}); !reflect.DeepEqual(got, together.Graph()) {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -18,10 +18,10 @@ import (
 // source is an expression file with its part in the cohort.
 type source struct {
 	*sheet
-	role    string     // the flag that named it
-	class   expr.Class // that the flag gives to its genes
-	scale   expr.Scale // of all its values, before any sample is left out
-	columns []int      // of the cohort's samples
+	role        string     // the flag that named it
+	class       expr.Class // that the flag gives to its genes
+	expr.Survey            // of all its values, before any sample is left out
+	columns     []int      // of the cohort's samples
 }
 
 const miRNARole = "mirna"
@@ -78,7 +78,7 @@ func (l *Loader) readCohort(ctx context.Context) (*annotatedCohort, error) {
 		return nil, err
 	}
 	for _, s := range sources {
-		if err := l.tidy(s); err != nil {
+		if err := l.tidy(ctx, s); err != nil {
 			return nil, inFile(s.path, err)
 		}
 		known = known.With(s.genes)
@@ -152,7 +152,7 @@ func (l *Loader) readExpression(ctx context.Context, path, role string) (s *shee
 	if folder(path) {
 		s, err = l.readFolder(ctx, path, role)
 	} else {
-		s, err = readTable(ctx, l, path, role, func(r *table.Reader) (*sheet, error) { return readSheet(ctx, r, stem(path)) })
+		s, err = readTable(ctx, l, path, role, func(r *table.Reader) (*sheet, error) { return readSheet(ctx, r, stem(path), sizeOf(ctx, path)) })
 	}
 	if err != nil {
 		return nil, err

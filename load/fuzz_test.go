@@ -27,17 +27,21 @@ func FuzzReaders(f *testing.F) {
 		for _, read := range []func(*table.Reader){
 			func(r *table.Reader) {
 				if d := (&Description{Counts: map[string]int{}}); l.describeTable(ctx, r, d) == nil && d.sheet != nil {
-					_ = l.describeExpression(d)
+					_ = l.describeExpression(ctx, d)
 				}
 			},
-			func(r *table.Reader) { _, _ = readSheet(ctx, r, "S") },
+			func(r *table.Reader) {
+				if s, err := readSheet(ctx, r, "S", fileSize{len(text), strings.Count(text, "\n")}); err == nil {
+					s.transpose()
+				}
+			},
 			func(r *table.Reader) { _, _ = readSets(r) },
 			func(r *table.Reader) { _, _ = readFileTable(r) },
 			func(r *table.Reader) {
 				_, _ = new(Query).read(r, newTranslator(new(annotation.Names)), QueryOptions{1, 0})
 			},
 			func(r *table.Reader) {
-				_, _ = l.readEdges(ctx, r, new(annotation.Names), nil, func(Edge) error { return nil })
+				_ = new(edgeFile).readEdges(ctx, l, r, newTranslator(new(annotation.Names)), nil, func(*numberedEdge) error { return nil })
 			},
 			func(r *table.Reader) {
 				if e, err := readAnnotation(r); err == nil {
@@ -50,7 +54,7 @@ func FuzzReaders(f *testing.F) {
 				}
 			},
 			func(r *table.Reader) {
-				if file, err := l.readTargetFile(r, annotation.IsMiRNA, nil); err == nil {
+				if file, err := l.readTargetFile(ctx, r, annotation.IsMiRNA, nil); err == nil {
 					must(l.targetMatcher(ctx)).translate(file)
 				}
 			},

@@ -138,7 +138,9 @@ func (l *Loader) readSampleFiles(ctx context.Context, paths []string, samples ma
 	return parallel.Map(ctx, len(paths), func(i int) (*sampleFile, error) {
 		defer task.Add(1)
 		own := l.quiet()
-		s, err := readTable(ctx, own, paths[i], role, func(r *table.Reader) (*sheet, error) { return readSheet(ctx, r, samples[filepath.Base(paths[i])]) })
+		s, err := readTable(ctx, own, paths[i], role, func(r *table.Reader) (*sheet, error) {
+			return readSheet(ctx, r, samples[filepath.Base(paths[i])], fileSize{})
+		})
 		if err != nil {
 			return nil, err
 		}

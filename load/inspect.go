@@ -12,7 +12,6 @@ import (
 	"github.com/spicule-bio/spicule/format/table"
 	"github.com/spicule-bio/spicule/geneset"
 	"github.com/spicule-bio/spicule/internal/words"
-	"github.com/spicule-bio/spicule/matrix"
 )
 
 // inspected is the kind of a file that is read to find out its kind.
@@ -85,7 +84,7 @@ func (l *Loader) describe(ctx context.Context, d *Description) (err error) {
 		_, err = readTable(ctx, l, d.Path, inspected, func(r *table.Reader) (any, error) { return nil, l.describeTable(ctx, r, d) })
 	}
 	if err == nil && d.sheet != nil {
-		return l.describeExpression(d)
+		return l.describeExpression(ctx, d)
 	}
 	l.warnOfDates(d.Path, d.genes.firsts())
 	return err
@@ -96,7 +95,7 @@ func (d *Description) count(noun string, n int) string {
 	return words.Count(n, noun)
 }
 
-func (l *Loader) describeExpression(d *Description) error {
+func (l *Loader) describeExpression(ctx context.Context, d *Description) error {
 	s := &source{sheet: d.sheet}
 	s.path = d.Path
 	if err := l.orient([]*source{s}, nil, nil); err != nil {
@@ -108,23 +107,19 @@ func (l *Loader) describeExpression(d *Description) error {
 	}
 	d.Kind = expressionKind
 	d.Summary = s.name + ", of " + d.count(s.noun(), len(s.rows)) + " and " + d.count("sample", len(s.cols))
-	if err := l.tidy(s); err != nil {
+	if err := l.tidy(ctx, s); err != nil {
 		return err
 	}
-	values := matrix.FromRows(s.values)
-	least, greatest := valueRange(values)
-	d.Scale, d.samples, d.entries.genes, d.sheet = s.scale, s.cols, s.genes, nil
-	missing := 0
-	for i, id := range s.rows {
+	d.Scale, d.samples, d.entries.genes, d.sheet = s.Scale, s.cols, s.genes, nil
+	for _, id := range s.rows {
 		ids.number(id)
-		missing += fillMissing(values.Row(i))
 	}
-	d.Summary += words.Sprintf("; %s; %s (%.4g to %.4g), with %s", annotation.Kind(s.rows), scaleWords[d.Scale], least, greatest, d.count("missing value", missing))
+	d.Summary += words.Sprintf("; %s; %s (%.4g to %.4g), with %s", annotation.Kind(s.rows), scaleWords[d.Scale], s.Least, s.Greatest, d.count("missing value", s.Missing))
 	return nil
 }
 
-func (l *Loader) describeTargets(r *table.Reader, d *Description) error {
-	f, err := l.readTargetFile(r, annotation.IsMiRNA, speciesNamed("hsa"))
+func (l *Loader) describeTargets(ctx context.Context, r *table.Reader, d *Description) error {
+	f, err := l.readTargetFile(ctx, r, annotation.IsMiRNA, speciesNamed("hsa"))
 	if err != nil {
 		return err
 	}
@@ -135,13 +130,13 @@ func (l *Loader) describeTargets(r *table.Reader, d *Description) error {
 }
 
 func (l *Loader) describeNetwork(ctx context.Context, r *table.Reader, d *Description) error {
-	count, err := l.readEdges(ctx, r, new(annotation.Names), nil, func(e Edge) error {
-		d.genes.number(e.A)
-		d.genes.number(e.B)
-		return nil
-	})
+	var f edgeFile
+	err := f.readEdges(ctx, l, r, newTranslator(new(annotation.Names)), nil, func(*numberedEdge) error { return nil })
+	for _, gene := range f.genes {
+		d.genes.number(gene)
+	}
 	d.Kind = "network"
-	d.Summary = count.layout + ", with " + d.count("pair", count.read) + " among " + d.count("gene", len(d.genes.ids)) + "; " + annotation.Kind(d.genes.firsts()) + count.skipped.String()
+	d.Summary = f.layout + ", with " + d.count("pair", f.read) + " among " + d.count("gene", len(d.genes.ids)) + "; " + annotation.Kind(d.genes.firsts()) + f.skipped.String()
 	return err
 }
 

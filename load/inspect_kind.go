@@ -20,9 +20,9 @@ func (l *Loader) describeTable(ctx context.Context, r *table.Reader, d *Descript
 	case strings.HasPrefix(start, "[") || h.find(fileHeadings) >= 0 && h.find(fileSampleHeadings) >= 0:
 		return d.readFileTable(r)
 	case isExpressionLayout(r):
-		d.sheet, err = readSheet(ctx, r, stem(d.Path))
+		d.sheet, err = readSheet(ctx, r, stem(d.Path), sizeOf(ctx, d.Path))
 	case looksLikeTargets(r):
-		return l.describeTargets(r, d)
+		return l.describeTargets(ctx, r, d)
 	case layoutOf(edgeLayouts, h).signs != "" || hasEdgeHeadings(h):
 		return l.describeNetwork(ctx, r, d)
 	case looksLikeGMT(r, d.Path):
@@ -32,7 +32,7 @@ func (l *Loader) describeTable(ctx context.Context, r *table.Reader, d *Descript
 	case looksLikeSamples(r):
 		return d.readSamples(r)
 	case looksLikeMatrix(r):
-		d.sheet, err = readSheet(ctx, r, stem(d.Path))
+		d.sheet, err = readSheet(ctx, r, stem(d.Path), sizeOf(ctx, d.Path))
 	case annotationReader(r) != nil:
 		return d.readAnnotation(r)
 	case len(h) > firstColumn(r)+1 && len(r.Sample) > 0 && !numeric(r, firstColumn(r)+1) && h.find(geneHeadings) < 0:

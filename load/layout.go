@@ -133,6 +133,14 @@ const (
 // tally counts rows by the reason that they were left out.
 type tally map[string]int
 
+// take moves the counts of another tally into this one.
+func (t tally) take(other tally) {
+	for reason, n := range other {
+		t[reason] += n
+	}
+	clear(other)
+}
+
 // String returns a clause to append to a note, or "".
 func (t tally) String() string {
 	var parts []string

@@ -13,6 +13,7 @@ import (
 	"github.com/spicule-bio/spicule/format/table"
 	"github.com/spicule-bio/spicule/internal/memory"
 	"github.com/spicule-bio/spicule/internal/words"
+	"github.com/spicule-bio/spicule/matrix"
 	"github.com/spicule-bio/spicule/stats"
 )
 
@@ -137,8 +138,9 @@ func (c *matrixColumns) findValues(r *table.Reader, from int) {
 	}
 }
 
-// readSheet reads a table of numbers with named rows and columns. A file of one unnamed sample gets the given name.
-func readSheet(ctx context.Context, r *table.Reader, sample string) (*sheet, error) {
+// readSheet reads a table of numbers with named rows and columns. If the file's size is
+// known, the rows go straight into one matrix. A file of one unnamed sample gets the given name.
+func readSheet(ctx context.Context, r *table.Reader, sample string, size fileSize) (*sheet, error) {
 	c, err := findMatrixColumns(r)
 	if err != nil {
 		return nil, err
@@ -147,14 +149,16 @@ func readSheet(ctx context.Context, r *table.Reader, sample string) (*sheet, err
 	if !s.oneSample() {
 		s.cols = stats.Pick(r.Header, c.values)
 	}
-	err = table.Parse(ctx, r, c.parse, func(part *sheet) error {
-		s.rows, s.values, s.genes = append(s.rows, part.rows...), append(s.values, part.values...), append(s.genes, part.genes...)
-		if int64(len(s.rows))*int64(len(s.cols)) > mostValues || len(s.rows) > mostRows {
-			return errors.New("it is beyond the limits of a million rows and two billion values: filter its genes")
-		}
-		const bytesPerValue = 2 * 8 // as read, and as matched to the other files
-		return memory.Check(bytesPerValue*len(s.rows)*len(s.cols), words.Sprintf("reading only its first %d rows", len(s.rows)), "filter its genes or samples")
-	})
+	if first := c.values[0]; first+len(c.values) == len(r.Header) && first > c.lastText() {
+		r.NumbersFrom = first
+	}
+	firstLine := r.Sample[0].Line
+	rows := max(min(size.lines-firstLine+1, size.bytes/len(s.cols)), 0)
+	if err := checkSize(rows, len(s.cols), 1, "reading its %d rows"); err != nil {
+		return nil, err
+	}
+	s.store = matrix.New(rows, len(s.cols))
+	err = r.Parse(ctx, func() table.Parser { return c.parser(s, firstLine) })
 	if err == nil && len(s.rows) == 0 {
 		err = errors.New("it has no row of a gene or mature miRNA: check the file")
 	}
@@ -164,38 +168,64 @@ func readSheet(ctx context.Context, r *table.Reader, sample string) (*sheet, err
 	return s, err
 }
 
-func (l matrixLayout) oneSample() bool { return l.single != "" || l == htseqLayout }
+// checkSize fails for a matrix that is beyond the limits, or of which so many copies do not fit in memory.
+func checkSize(rows, cols, copies int, job string) error {
+	if rows*cols > mostValues || rows > mostRows {
+		return errors.New("it is beyond the limits of a million rows and two billion values: filter its genes")
+	}
+	return memory.Check(8*copies*rows*cols, words.Sprintf(job, rows), "filter its genes or samples")
+}
 
-var errInfinite = errors.New("is infinite, as the log of 0 is: give the values before the log, or add 1 before taking it")
+// lastText returns the last column that is read as text.
+func (c *matrixColumns) lastText() int {
+	if c.genes == nil {
+		return c.ids
+	}
+	return max(slices.Max(c.genes.ids), c.genes.symbol, c.genes.biotype)
+}
+
+func (l matrixLayout) oneSample() bool { return l.single != "" || l == htseqLayout }
 
 // isSummary reports whether a row counts the reads that STAR or HTSeq gave to no gene.
 func isSummary(id string) bool {
 	return strings.HasPrefix(id, "__") || slices.Contains([]string{"N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous"}, id)
 }
 
-func (c *matrixColumns) parse(block table.Block) (*sheet, error) {
-	part, width := &sheet{}, len(c.values)
-	free := make([]float64, block.Room(width))
-	return part, block.Each(func(row table.Row) error {
-		id, counts := strings.CutPrefix(row.Text(c.ids), c.idPrefix)
-		if !counts || isSummary(id) {
-			return nil
+// parser adds rows to a sheet. Each line has its own row of the sheet's store, as far as that reaches.
+func (c *matrixColumns) parser(s *sheet, firstLine int) table.Parser {
+	var part sheet
+	var spare []float64
+	width := len(c.values)
+	place := func(i int) (values []float64) {
+		if i < s.store.Rows {
+			return s.store.Row(i)
 		}
-		values := free[:width:width]
-		for k, j := range c.values {
-			v, err := row.Number(j)
-			if err != nil {
-				return err
+		if len(spare) == 0 {
+			spare = make([]float64, width*max(1, 1<<15/width))
+		}
+		values, spare = spare[:width:width], spare[width:]
+		return values
+	}
+	return table.Parser{
+		Row: func(row table.Row) error {
+			id, counts := strings.CutPrefix(row.Text(c.ids), c.idPrefix)
+			if !counts || isSummary(id) {
+				return nil
 			}
-			if math.IsInf(v, 0) {
-				return row.Fault(j, errInfinite)
+			values := place(row.Line - firstLine)
+			part.rows, part.values = append(part.rows, strings.Clone(id)), append(part.values, values)
+			if c.genes != nil {
+				part.genes = append(part.genes, c.genes.gene(row))
 			}
-			values[k] = v
-		}
-		part.rows, part.values, free = append(part.rows, strings.Clone(id)), append(part.values, values), free[width:]
-		if c.genes != nil {
-			part.genes = append(part.genes, c.genes.gene(row))
-		}
-		return nil
-	})
+			return row.Numbers(values, c.values)
+		},
+		Collect: func() error {
+			s.rows, s.values, s.genes = append(s.rows, part.rows...), append(s.values, part.values...), append(s.genes, part.genes...)
+			part = sheet{rows: part.rows[:0], values: part.values[:0], genes: part.genes[:0]}
+			if len(s.rows) <= s.store.Rows {
+				return nil
+			}
+			return checkSize(len(s.rows), width, 2, "reading only its first %d rows")
+		},
+	}
 }

@@ -52,6 +52,9 @@ func (l *Loader) open(ctx context.Context, path, kind string) (*file, error) {
 	if f.disk, err = l.newDiskReader(ctx, where.file); err != nil {
 		return nil, err
 	}
+	if kind != inspected { // which leaves no manifest
+		f.disk.hash = sha256.New()
+	}
 	if f.Reader, err = compressed.NewReader(f.disk); err == nil {
 		err = f.refuseNonData()
 	}
@@ -86,6 +89,9 @@ func (f *file) refuseNonData() error {
 // Close hashes what is left of the file, and records it.
 func (f *file) Close() error {
 	defer f.disk.close()
+	if f.disk.hash == nil {
+		return nil
+	}
 	if _, err := io.Copy(io.Discard, f.disk); err != nil {
 		return err
 	}
@@ -97,13 +103,13 @@ func (f *file) Close() error {
 // diskReader hashes what it reads, shows its progress, and stops when ctx ends.
 type diskReader struct {
 	in    io.Reader
-	hash  hash.Hash
+	hash  hash.Hash // or nil
 	task  progress.Task
 	close func()
 }
 
 func (l *Loader) newDiskReader(ctx context.Context, path string) (*diskReader, error) {
-	d := &diskReader{hash: sha256.New(), task: progress.Start(progress.Watch(ctx, nil), "", 0), close: func() {}}
+	d := &diskReader{task: progress.Start(progress.Watch(ctx, nil), "", 0), close: func() {}}
 	if j := l.journal(); path == stdin {
 		if j.readStdin {
 			return nil, errors.New("it can be read only once: save it to a file")
@@ -127,7 +133,9 @@ func (l *Loader) newDiskReader(ctx context.Context, path string) (*diskReader, e
 
 func (d *diskReader) Read(p []byte) (int, error) {
 	n, err := d.in.Read(p)
-	d.hash.Write(p[:n])
+	if d.hash != nil {
+		d.hash.Write(p[:n])
+	}
 	d.task.Add(n)
 	return n, err
 }

@@ -5,20 +5,19 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/spicule-bio/spicule/expr"
 	"github.com/spicule-bio/spicule/internal/words"
-	"github.com/spicule-bio/spicule/matrix"
 )
 
 var scaleWords = map[expr.Scale]string{expr.Counts: "counts", expr.Linear: "linear values", expr.Logged: "values on a log scale"}
 
 // part is some neighbouring sources of a library that are treated alike.
 type part struct {
-	paths    []string
-	from, to int
+	paths           []string
+	from, to        int
+	least, greatest float64 // in those files
 	expr.Transform
 }
 
@@ -32,13 +31,14 @@ func (l *Loader) putOnLogScale(ctx context.Context, lib *library, sources []*sou
 	var parts []*part
 	at := 0
 	for _, s := range sources {
-		found := s.scale
+		found := s.Scale
 		if len(parts) == 0 || parts[len(parts)-1].Found != found {
-			parts = append(parts, &part{from: at, Transform: expr.Transform{Found: found, Method: method(chosen, found, trained)}})
+			parts = append(parts, &part{from: at, least: s.Least, greatest: s.Greatest, Transform: expr.Transform{Found: found, Method: method(chosen, found, trained)}})
 		}
 		at += len(s.rows)
 		last := parts[len(parts)-1]
 		last.paths, last.to = append(last.paths, s.path), at
+		last.least, last.greatest = min(last.least, s.Least), max(last.greatest, s.Greatest)
 	}
 	for _, p := range parts {
 		m := &expr.Matrix{Genes: lib.Genes[p.from:p.to], Samples: lib.Samples, Values: lib.Values.SliceRows(p.from, p.to)}
@@ -71,7 +71,7 @@ func method(chosen expr.Method, found expr.Scale, trained *expr.Transform) expr.
 
 func (l *Loader) transform(ctx context.Context, p *part, m *expr.Matrix, trained *expr.Transform) (err error) {
 	files, found := words.List(p.paths, 3), scaleWords[p.Found]
-	least, greatest := valueRange(m.Values)
+	least, greatest := p.least, p.greatest
 	found += fmt.Sprintf(" (%.4g to %.4g)", least, greatest)
 	switch {
 	case p.Method == expr.None && p.Found == expr.Logged:
@@ -125,19 +125,4 @@ func (l *Loader) sizeFactors(ctx context.Context, p *part, m *expr.Matrix, train
 		return nil, err
 	}
 	return m.SizeFactors(ctx, p.Reference)
-}
-
-func valueRange(values matrix.Dense) (least, greatest float64) {
-	least, greatest = math.Inf(1), math.Inf(-1)
-	for i := range values.Rows {
-		for _, v := range values.Row(i) {
-			if v < least {
-				least = v
-			}
-			if v > greatest {
-				greatest = v
-			}
-		}
-	}
-	return least, greatest
 }

@@ -13,16 +13,29 @@ type sheet struct {
 	path       string
 	rows, cols []string
 	values     [][]float64       // by row; NaN if missing
+	store      matrix.Dense      // holds the first of those rows in their order, though not always side by side
 	genes      []annotation.Gene // what other columns say of the rows, in no particular order
 	texts      []string          // headings of the columns that were left out for holding no numbers
 	declared   int               // the number of rows, if the file states it
 }
 
+// matrix returns the values as one matrix, which is the store if they fit there.
+func (s *sheet) matrix() matrix.Dense {
+	if len(s.values) > s.store.Rows {
+		s.store = matrix.New(len(s.values), len(s.cols))
+	}
+	for i, row := range s.values {
+		s.values[i] = s.store.Row(i)
+		copy(s.values[i], row)
+	}
+	return matrix.Wrap(len(s.values), len(s.cols), s.store.Data)
+}
+
 func (s *sheet) transpose() {
-	turned := matrix.FromRows(s.values).T()
-	s.rows, s.cols, s.genes, s.values = s.cols, s.rows, nil, make([][]float64, turned.Rows)
+	s.store = s.matrix().T()
+	s.rows, s.cols, s.genes, s.values = s.cols, s.rows, nil, make([][]float64, s.store.Rows)
 	for i := range s.values {
-		s.values[i] = turned.Row(i)
+		s.values[i] = s.store.Row(i)
 	}
 }
 

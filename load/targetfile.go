@@ -1,6 +1,7 @@
 package load
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -46,45 +47,6 @@ type targetFile struct {
 	skipped       tally
 }
 
-// idList numbers things, each of which has one or more IDs.
-type idList struct {
-	ids   [][]string
-	index map[string]int32
-	key   []byte
-}
-
-// number returns the position of the thing with these IDs, or -1 if none of them is one.
-func (x *idList) number(ids ...string) int32 {
-	x.key = x.key[:0]
-	for _, id := range ids {
-		if isID(id) {
-			x.key = append(append(x.key, id...), '\t')
-		}
-	}
-	if len(x.key) == 0 {
-		return -1
-	}
-	n, ok := x.index[string(x.key)]
-	if !ok {
-		if x.index == nil {
-			x.index = map[string]int32{}
-		}
-		key := string(x.key)
-		n = int32(len(x.ids))
-		x.index[key], x.ids = n, append(x.ids, strings.Split(key[:len(key)-1], "\t"))
-	}
-	return n
-}
-
-// firsts returns the first ID of each thing.
-func (x *idList) firsts() []string {
-	firsts := make([]string, len(x.ids))
-	for i, ids := range x.ids {
-		firsts[i] = ids[0]
-	}
-	return firsts
-}
-
 func (f *targetFile) add(miRNA, gene int32) {
 	if miRNA < 0 || gene < 0 {
 		f.skipped[withoutID]++
@@ -94,7 +56,7 @@ func (f *targetFile) add(miRNA, gene int32) {
 }
 
 // readTargetFile reads pairs, or a matrix of genes and miRNAs. isMiRNA knows a miRNA's ID when it sees one.
-func (l *Loader) readTargetFile(r *table.Reader, isMiRNA func(string) bool, cohort species) (*targetFile, error) {
+func (l *Loader) readTargetFile(ctx context.Context, r *table.Reader, isMiRNA func(string) bool, cohort species) (*targetFile, error) {
 	h := headerOf(r)
 	lay := layoutOf(targetLayouts, h)
 	f := &targetFile{layout: lay, skipped: tally{}}
@@ -125,10 +87,28 @@ func (l *Loader) readTargetFile(r *table.Reader, isMiRNA func(string) bool, coho
 	if miRNAs == nil || len(genes) == 0 {
 		return nil, fmt.Errorf("it has no columns of miRNAs and genes (its first row is %s): head them mirna and gene", words.List(r.First.Texts(), 4))
 	}
-	return f, f.readPairs(r, l.rowFilter(lay, h, cohort), miRNAs, genes)
+	return f, f.readPairs(ctx, r, l.rowFilter(lay, h, cohort), miRNAs, genes)
 }
 
-func (f *targetFile) readPairs(r *table.Reader, filter rowFilter, miRNAs, genes []int) error {
+// readPairs reads on every thread, each of which numbers the IDs for itself.
+func (f *targetFile) readPairs(ctx context.Context, r *table.Reader, filter rowFilter, miRNAs, genes []int) error {
+	return r.Parse(ctx, func() table.Parser {
+		part := &targetFile{layout: f.layout, skipped: tally{}}
+		var miRNAAt, geneAt []int32
+		return table.Parser{Row: part.pairReader(filter, miRNAs, genes), Collect: func() error {
+			miRNAAt, geneAt = f.miRNAs.adopt(&part.miRNAs, miRNAAt), f.genes.adopt(&part.genes, geneAt)
+			for _, pair := range part.pairs {
+				f.add(miRNAAt[pair[0]], geneAt[pair[1]])
+			}
+			f.skipped.take(part.skipped)
+			part.pairs = part.pairs[:0]
+			return nil
+		}}
+	})
+}
+
+// pairReader returns what adds the pairs of a row, whose IDs are in the given columns.
+func (f *targetFile) pairReader(filter rowFilter, miRNAs, genes []int) func(table.Row) error {
 	var cells []string
 	number := func(list *idList, row table.Row, columns []int) int32 {
 		cells = cells[:0]
@@ -137,7 +117,7 @@ func (f *targetFile) readPairs(r *table.Reader, filter rowFilter, miRNAs, genes 
 		}
 		return list.number(cells...)
 	}
-	return r.Each(func(row table.Row) error {
+	return func(row table.Row) error {
 		if reason := filter.reject(row); reason != "" {
 			f.skipped[reason]++
 			return nil
@@ -161,7 +141,7 @@ func (f *targetFile) readPairs(r *table.Reader, filter rowFilter, miRNAs, genes 
 		}
 		f.add(number(&f.miRNAs, row, miRNAs), gene)
 		return nil
-	})
+	}
 }
 
 // readMatrix reads a table whose cells are not 0 where the row and the column are a pair.

@@ -24,7 +24,11 @@ func (l *Loader) Targets(ctx context.Context) (target.Table, error) {
 		if len(sources) == 1 {
 			return sources[0], nil
 		}
-		return target.Merge(sources).Pairs, nil
+		merged, err := target.Merge(ctx, sources)
+		if err != nil {
+			return nil, err
+		}
+		return merged.Table(), nil
 	})
 }
 
@@ -53,7 +57,9 @@ func (l *Loader) readTargets(ctx context.Context, paths []string) ([]target.Tabl
 	}
 	files := make([]*targetFile, len(paths))
 	for i, path := range paths {
-		files[i], err = readTable(ctx, l, path, "targets", func(r *table.Reader) (*targetFile, error) { return l.readTargetFile(r, m.isMiRNA, m.species) })
+		files[i], err = readTable(ctx, l, path, "targets", func(r *table.Reader) (*targetFile, error) {
+			return l.readTargetFile(ctx, r, m.isMiRNA, m.species)
+		})
 		if err != nil {
 			return nil, err
 		}

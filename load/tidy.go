@@ -1,6 +1,7 @@
 package load
 
 import (
+	"context"
 	"fmt"
 	"regexp"
 
@@ -12,7 +13,7 @@ import (
 var totalRow = regexp.MustCompile(`(?i)^((grand )?totals?|sum|mean|average):?$`)
 
 // tidy leaves a source with one row for each ID, and checks its sample names.
-func (l *Loader) tidy(s *source) error {
+func (l *Loader) tidy(ctx context.Context, s *source) (err error) {
 	seen := map[string]int{}
 	for j, name := range s.cols {
 		if first, repeated := seen[name]; repeated {
@@ -34,7 +35,9 @@ func (l *Loader) tidy(s *source) error {
 		s.rows[i] = annotation.Unversioned(id)
 	}
 	l.warnOfDates(s.path, s.rows)
-	s.scale = expr.FindScale(s.values)
+	if s.Survey, err = expr.NewSurvey(ctx, s.values); err != nil {
+		return err
+	}
 	if repeated := s.mergeRepeats(func(sum, known float64) float64 { return sum / known }); repeated != nil {
 		l.notef("%s: averaged the rows of %s (%s).", s.path, words.Count(len(repeated), "repeated "+s.noun()), words.List(repeated, 3))
 	}

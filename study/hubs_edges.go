@@ -41,7 +41,7 @@ func (f *edgeFilter) keep(e load.Edge) bool {
 		f.significant++
 	}
 	if f.read == 1 || cmp.Or(cmp.Compare(f.best.PAdj, e.PAdj), cmp.Compare(effectSize(e), effectSize(f.best)), cmp.Compare(f.best.A, e.A), cmp.Compare(f.best.B, e.B)) > 0 {
-		f.best = e
+		f.best = load.Edge{A: strings.Clone(e.A), B: strings.Clone(e.B), Weight: e.Weight, MScor: e.MScor, PAdj: e.PAdj}
 	}
 	if kept {
 		f.keptAny.Store(true)

@@ -3,10 +3,11 @@ package study
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
+	"strings"
 
 	"github.com/spicule-bio/spicule/expr"
+	"github.com/spicule-bio/spicule/format/tsv"
 	"github.com/spicule-bio/spicule/internal/words"
 	"github.com/spicule-bio/spicule/stats"
 	"github.com/spicule-bio/spicule/target"
@@ -38,47 +39,42 @@ func (s *Targets) Run(ctx context.Context, job *Job) error {
 	if err != nil {
 		return err
 	}
-	merged, names := target.Merge(tables), shortNames(paths)
-	kept := 0
-	table := job.Table("targets.tsv", "mirna", "gene", "votes", "sources")
-	for i, pair := range merged.Pairs {
-		if sources := merged.Sources[i]; len(sources) >= s.MinSources {
-			table.Row(pair.MiRNA, pair.Gene, len(sources), stats.Pick(names, sources))
-			kept++
-		}
-	}
-	classOf, err := geneClasses(ctx, job, merged.Pairs)
+	merged, err := target.Merge(ctx, tables)
 	if err != nil {
 		return err
 	}
-	overlaps := merged.Overlaps(func(gene string) expr.Class { return classOf[gene] })
-	table = job.Table("overlap.tsv", "sources", "votes", "pairs", "lncrna_pairs", "mrna_pairs")
+	classes, err := job.Load.Classes(ctx, merged.Genes)
+	if err != nil {
+		return err
+	}
+	names, overlaps, kept := shortNames(paths), merged.Overlaps(classes), 0
+	s.writePairs(job, merged, names)
+	classified := slices.ContainsFunc(classes, func(c expr.Class) bool { return c != expr.Unclassified })
+	table := job.Table("overlap.tsv", "sources", "votes", "pairs", "lncrna_pairs", "mrna_pairs")
 	for _, o := range overlaps {
 		var lncRNA, mRNA any
-		if len(classOf) > 0 {
+		if classified {
 			lncRNA, mRNA = o.ByClass[expr.LncRNA], o.ByClass[expr.MRNA]
 		}
-		table.Row(stats.Pick(names, o.Sources), len(o.Sources), o.Pairs, lncRNA, mRNA)
+		if table.Row(stats.Pick(names, o.Sources), len(o.Sources), o.Pairs, lncRNA, mRNA); len(o.Sources) >= s.MinSources {
+			kept += o.Pairs
+		}
 	}
-	s.state(job, names, tables, overlaps, kept, len(merged.Pairs))
+	s.state(job, names, tables, overlaps, kept, len(merged.Votes))
 	return nil
 }
 
-// geneClasses returns the class of each gene that has one.
-func geneClasses(ctx context.Context, job *Job, pairs target.Table) (map[string]expr.Class, error) {
-	seen := map[string]bool{}
-	for _, pair := range pairs {
-		seen[pair.Gene] = true
+func (s *Targets) writePairs(job *Job, merged *target.Merged, names []string) {
+	voters := make([]string, len(merged.Sources))
+	for k, sources := range merged.Sources {
+		voters[k] = strings.Join(stats.Pick(names, sources), ",")
 	}
-	genes := slices.Collect(maps.Keys(seen))
-	classes, err := job.Load.Classes(ctx, genes)
-	classOf := map[string]expr.Class{}
-	for i, class := range classes {
-		if class != expr.Unclassified {
-			classOf[genes[i]] = class
+	job.Table("targets.tsv", "mirna", "gene", "votes", "sources").Rows(len(merged.Votes), func(table *tsv.Writer, i int) {
+		v := merged.Votes[i]
+		if votes := len(merged.Sources[v.Sources]); votes >= s.MinSources {
+			table.Row(merged.MiRNAs[v.MiRNA], merged.Genes[v.Gene], votes, voters[v.Sources])
 		}
-	}
-	return classOf, err
+	})
 }
 
 // state writes sources.tsv, and says what the vote left.

@@ -10,8 +10,8 @@ import (
 
 // The ways in which a cell fails to be a number.
 var (
-	ErrNotNumber = errors.New("is not a number: correct it, or write NA if it is missing")
-	ErrAmbiguous = errors.New("may have a decimal mark or a thousands mark: save the table with decimal points and no thousands marks")
+	errNotNumber = errors.New("is not a number: correct it, or write NA if it is missing")
+	errAmbiguous = errors.New("may have a decimal mark or a thousands mark: save the table with decimal points and no thousands marks")
 )
 
 var missing = map[string]bool{
@@ -76,7 +76,7 @@ func (mark decimalMark) parse(cell string) (float64, error) {
 	cell = strings.TrimSpace(spellings.Replace(cell))
 	if mark == likelyPoint || mark == eitherMark {
 		if thousandsOr.MatchString(cell) && (mark == eitherMark || strings.Contains(cell, ",")) {
-			return 0, ErrAmbiguous
+			return 0, errAmbiguous
 		}
 		if mark = '.'; !numberByMark[mark].MatchString(cell) {
 			mark = ','
@@ -86,62 +86,11 @@ func (mark decimalMark) parse(cell string) (float64, error) {
 	case numberByMark[mark].MatchString(cell):
 		cell = plainByMark[mark].Replace(cell)
 	case !strings.HasPrefix(strings.ToLower(strings.TrimLeft(cell, "+-")), "inf"):
-		return 0, ErrNotNumber
+		return 0, errNotNumber
 	}
 	v, err := strconv.ParseFloat(cell, 64)
 	if errors.Is(err, strconv.ErrSyntax) {
-		return 0, ErrNotNumber
+		return 0, errNotNumber
 	}
 	return v, nil
-}
-
-var powersOfTen = [...]float64{
-	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
-}
-
-// parsePlain reads a number as programs print it, such as -1.25e-3. Where the
-// digits and the power of ten are both exact in a float64, one division rounds
-// correctly (Clinger 1990).
-func (mark decimalMark) parsePlain(cell string) (v float64, ok bool) {
-	point := byte('.')
-	if mark != likelyPoint {
-		point = byte(mark)
-	}
-	i, sign := 0, 1.0
-	if cell != "" && cell[0] == '-' {
-		i, sign = 1, -1
-	}
-	var digits uint64
-	first := i
-	for ; i < len(cell) && cell[i]-'0' < 10; i++ {
-		digits = 10*digits + uint64(cell[i]-'0')
-	}
-	count, places := i-first, 0
-	if i < len(cell) && cell[i] == point {
-		for i++; i < len(cell) && cell[i]-'0' < 10; i++ {
-			digits = 10*digits + uint64(cell[i]-'0')
-			places++
-		}
-	}
-	if count += places; count == 0 {
-		return 0, false
-	}
-	if i < len(cell) {
-		if cell[i]|0x20 != 'e' {
-			return 0, false
-		}
-		exponent, err := strconv.Atoi(cell[i+1:])
-		if err != nil || exponent < -999 || exponent > 999 {
-			return 0, false
-		}
-		places -= exponent
-	}
-	if count <= 19 && digits < 1<<53 && uint(places) < uint(len(powersOfTen)) {
-		return sign * float64(int64(digits)) / powersOfTen[places], true
-	}
-	if point == ',' {
-		cell = strings.Replace(cell, ",", ".", 1)
-	}
-	v, err := strconv.ParseFloat(cell, 64)
-	return v, err == nil
 }

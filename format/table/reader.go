@@ -5,17 +5,12 @@
 package table
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 	"unsafe"
-
-	"golang.org/x/sync/errgroup"
-
-	"github.com/spicule-bio/spicule/internal/parallel"
 )
 
 const (
@@ -38,6 +33,9 @@ type Reader struct {
 	Sample []Row // the first rows below it
 	// ShortRows lets rows end before the header does.
 	ShortRows bool
+	// NumbersFrom, if not 0, promises that this column and all later ones are
+	// wanted only through [Row.Numbers], which is then several times as fast.
+	NumbersFrom int
 
 	separator  separator
 	mark       decimalMark
@@ -57,7 +55,7 @@ func NewReader(text io.Reader) (*Reader, error) {
 	}
 	r := &Reader{in: text, text: string(start), ended: len(start) < blockSize}
 	for !r.ended && len(r.text) < longestHead && !hasRows(r.text, 8) {
-		if err := r.fill(); err != nil {
+		if err := r.fill(new([]byte)); err != nil {
 			return nil, err
 		}
 	}
@@ -96,9 +94,12 @@ func errLongRow(line int) error {
 	return fmt.Errorf("the row at line %d is longer than the limit of %d MB: check that this is a table", line, longestRow>>20)
 }
 
-// fill reads more text into new memory, so that what was handed out never changes.
-func (r *Reader) fill() error {
-	buffer := make([]byte, max(blockSize, 2*len(r.text)))
+// fill moves the text that is left to a buffer, which it enlarges if need be, and reads more after it.
+func (r *Reader) fill(into *[]byte) error {
+	if size := max(blockSize, 2*len(r.text)); len(*into) < size {
+		*into = make([]byte, size)
+	}
+	buffer := *into
 	n := copy(buffer, r.text)
 	for n < len(buffer) && !r.ended {
 		more, err := r.in.Read(buffer[n:])
@@ -125,7 +126,7 @@ func (r *Reader) Whole() io.Reader {
 func (r *Reader) NoHeader() {
 	r.Header = make([]string, max(r.First.Len(), len(r.Header)))
 	r.Sample = slices.Insert(r.Sample, 0, r.First)
-	r.headerLine = 0
+	r.headerLine = r.First.Line - 1
 }
 
 // HeaderAt makes one of the first rows the header, and those before it titles.
@@ -138,124 +139,4 @@ func (r *Reader) HeaderAt(sample int) {
 // SkipThrough leaves out the rows up to and including a line.
 func (r *Reader) SkipThrough(line int) {
 	r.Sample, r.headerLine = slices.DeleteFunc(r.Sample, func(row Row) bool { return row.Line <= line }), line
-}
-
-// Block is some consecutive rows.
-type Block struct {
-	text   string
-	line   int // of the first row
-	breaks int // between lines
-	table  *Reader
-}
-
-// Room returns the most values that the block can hold, if each row gives so many of its cells.
-func (b Block) Room(perRow int) int { return min((b.breaks+1)*perRow, len(b.text)+perRow) }
-
-// Each calls visit on each row that is not empty or a comment. The row is valid
-// only during the call, but its texts stay so.
-func (b Block) Each(visit func(Row) error) error {
-	r, width := b.table, len(b.table.Header)
-	row := Row{Line: b.line, table: r}
-	for text, lines := b.text, 0; text != ""; row.Line += lines {
-		row.cells, text, lines = r.separator.cut(text, row.cells[:0])
-		if row.Line <= r.headerLine {
-			continue
-		}
-		if first := row.cells[0]; len(row.cells) != width || first == "" || first[0] <= '#' || first[0] > '~' {
-			count, span := row.filled()
-			if count == 0 || row.isRemark(true) {
-				continue
-			}
-			if span > width || row.Len() < width && !r.ShortRows {
-				return fmt.Errorf("line %d has %d cells where the table has %d columns: look there for a missing or stray separator, or a file cut short", row.Line, row.Len(), width)
-			}
-		}
-		if err := visit(row); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// next returns the next block, which is empty at the end of the table.
-func (r *Reader) next() (Block, error) {
-	r.text, r.start = r.text[r.start:], 0
-	for {
-		end := len(r.text)
-		if !r.ended {
-			end = r.separator.wholeRows(r.text)
-		}
-		if end > 0 || r.ended {
-			block := Block{r.text[:end], r.line, strings.Count(r.text[:end], "\n"), r}
-			r.text, r.line = r.text[end:], r.line+block.breaks
-			return block, nil
-		}
-		if len(r.text) >= longestRow {
-			return Block{}, errLongRow(r.line)
-		}
-		if err := r.fill(); err != nil {
-			return Block{}, err
-		}
-	}
-}
-
-// Each calls visit on each row in turn.
-func (r *Reader) Each(visit func(Row) error) error {
-	for {
-		block, err := r.next()
-		if err != nil || block.text == "" {
-			return err
-		}
-		if err := block.Each(visit); err != nil {
-			return err
-		}
-	}
-}
-
-// Parse calls parse on the blocks of a table concurrently, and collect on its
-// results in the order of the file. The error is that of the earliest block.
-func Parse[T any](ctx context.Context, r *Reader, parse func(Block) (T, error), collect func(T) error) error {
-	type outcome struct {
-		value T
-		err   error
-	}
-	group, ctx := errgroup.WithContext(ctx)
-	pending := make(chan chan outcome, 2*parallel.Workers())
-	group.Go(func() error {
-		defer close(pending)
-		for {
-			block, err := r.next()
-			if err == nil && block.text == "" {
-				return nil
-			}
-			done := make(chan outcome, 1)
-			select {
-			case pending <- done:
-			case <-ctx.Done():
-				return ctx.Err()
-			}
-			if err != nil {
-				done <- outcome{err: err}
-				return nil //nolint:nilerr // it is reported in its turn
-			}
-			group.Go(func() error {
-				value, err := parse(block)
-				done <- outcome{value, err}
-				return nil
-			})
-		}
-	})
-	group.Go(func() error {
-		for done := range pending {
-			o := <-done
-			if o.err == nil {
-				o.err = collect(o.value)
-			}
-			if o.err != nil {
-				return o.err
-			}
-		}
-		return nil
-	})
-	return group.Wait()
 }

@@ -12,9 +12,10 @@ import (
 // Row is one row of a table. Its texts share memory with up to a megabyte of the
 // file, so clone those that are kept for long.
 type Row struct {
-	Line  int // from 1
-	cells []string
-	table *Reader
+	Line    int // from 1
+	cells   []string
+	numbers []float64 // of the columns after cells, if [Reader.NumbersFrom] let them be read at once
+	table   *Reader
 }
 
 // Len returns the number of cells.
@@ -56,6 +57,26 @@ func (r Row) Number(j int) (float64, error) {
 	return v, nil
 }
 
+var errInfinite = errors.New("is infinite, as the log of 0 is: give the values before the log, or add 1 before taking it")
+
+// Numbers fills values with the finite or missing numbers of some columns. If
+// [Reader.NumbersFrom] is set, they must be that column and all later ones.
+func (r Row) Numbers(values []float64, columns []int) (err error) {
+	if len(r.numbers) > 0 {
+		copy(values, r.numbers)
+		return nil
+	}
+	for k, j := range columns {
+		if values[k], err = r.Number(j); err != nil {
+			return err
+		}
+		if math.IsInf(values[k], 0) {
+			return r.Fault(j, errInfinite)
+		}
+	}
+	return nil
+}
+
 // IsNumber reports whether a cell holds a number.
 func (r Row) IsNumber(j int) bool {
 	if uint(j) >= uint(len(r.cells)) {
@@ -65,7 +86,7 @@ func (r Row) IsNumber(j int) bool {
 		return true
 	}
 	v, err := r.table.mark.parse(r.Text(j))
-	return errors.Is(err, ErrAmbiguous) || err == nil && !math.IsNaN(v)
+	return errors.Is(err, errAmbiguous) || err == nil && !math.IsNaN(v)
 }
 
 // Fault returns an error that names a cell and its place, followed by what is wrong with it.

@@ -23,7 +23,7 @@ type headRow struct {
 func (r *Reader) headRows(text string, s separator, most int) (rows []headRow) {
 	for line, plain := 1, 0; text != "" && plain < most && line <= mostHeadLines; {
 		cells, rest, lines := s.cut(text, nil)
-		row := headRow{Row: Row{line, cells, r}, from: text}
+		row := headRow{Row: Row{Line: line, cells: cells, table: r}, from: text}
 		if count, _ := row.filled(); count > 0 {
 			row.remark = row.isRemark(plain > 0)
 			if rows = append(rows, row); !row.remark {

@@ -1,8 +1,10 @@
 package table
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"strings"
+	"unsafe"
 )
 
 // longestQuoted is how far the quote that closes a cell is looked for. A quote
@@ -40,13 +42,10 @@ func (s separator) cut(text string, cells []string) (_ []string, rest string, li
 
 // split splits a line that has no quotes, eight bytes at a time.
 func (s separator) split(line string, cells []string) []string {
-	const low = 0x7f7f7f7f7f7f7f7f
-	pattern := uint64(s) * 0x0101010101010101
 	start, i := 0, 0
 	for ; i+8 <= len(line); i += 8 {
-		x := word(line[i:]) ^ pattern
-		for zeros := ^((x&low + low) | x | low); zeros != 0; zeros &= zeros - 1 {
-			end := i + bits.TrailingZeros64(zeros)/8
+		for marks := s.marks(word(line, i)); marks != 0; marks &= marks - 1 {
+			end := i + bits.TrailingZeros64(marks)/8
 			cells, start = append(cells, line[start:end]), end+1
 		}
 	}
@@ -58,10 +57,19 @@ func (s separator) split(line string, cells []string) []string {
 	return append(cells, line[start:])
 }
 
-func word(s string) uint64 {
-	_ = s[7]
-	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 |
-		uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+// eachByte spreads a byte over a word.
+const eachByte = 0x0101010101010101
+
+// word returns eight bytes of text, that at i as the lowest. The caller sees to it that they are there.
+func word(text string, i int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(text)), i))[:])
+}
+
+// marks returns the top bit of each byte of w that is the separator.
+func (s separator) marks(w uint64) uint64 {
+	const low = 0x7f * eachByte
+	w ^= uint64(s) * eachByte
+	return ^((w&low + low) | w | low)
 }
 
 // cutCell returns the first cell, and the text from the separator or line end that follows it.

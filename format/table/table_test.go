@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,26 +14,27 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/spicule-bio/spicule/internal/random"
+	"github.com/spicule-bio/spicule/stats"
 )
 
 // dump reads a table, and prints its header and rows with the numbers in Go's spelling.
-func dump(in io.Reader) (string, error) {
+func dump(in io.Reader, numbersFrom int) (string, error) {
 	r, err := NewReader(Text(in))
 	if err != nil {
 		return "", err
 	}
-	lines := []string{strings.Join(r.Header, "|")}
+	r.NumbersFrom = min(numbersFrom, len(r.Header)-1)
+	lines, columns := []string{strings.Join(r.Header, "|")}, stats.Indices(len(r.Header))[1:]
 	err = r.Each(func(row Row) error {
-		line := row.Text(0)
-		for j := 1; j < len(r.Header); j++ {
-			v, err := row.Number(j)
-			if err != nil {
-				return err
-			}
+		line, values := row.Text(0), make([]float64, len(columns))
+		err := row.Numbers(values, columns)
+		for _, v := range values {
 			line += fmt.Sprint("|", v)
 		}
-		lines = append(lines, line)
-		return nil
+		if err == nil {
+			lines = append(lines, line)
+		}
+		return err
 	})
 	return strings.Join(lines, " / "), err
 }
@@ -62,7 +62,7 @@ func TestDialects(t *testing.T) {
 		"spaces":         "gene  S1 \"S 2\"\n  A 1234.5   -2\nB +.25 NaN \n",
 		"spaces, commas": "gene S1 \"S 2\"\nA 1234,5 -2\nB 0,25 NA\n",
 	} {
-		got, err := dump(iotest.OneByteReader(strings.NewReader(text)))
+		got, err := dump(iotest.OneByteReader(strings.NewReader(text)), 1)
 		if want := "gene|S1|S 2 / A|1234.5|-2 / B|0.25|NaN"; got != want || err != nil {
 			t.Errorf("%s: got %q, %v", name, got, err)
 		}
@@ -80,7 +80,7 @@ func TestHeaders(t *testing.T) {
 		"#1.2\n1\t2\nName\tS1\tS2\nA\t1\t2\n":             "Name|S1|S2 / A|1|2",
 		"id\tS1\n'=A\t1\n5\" long\t2\n\"open\t3\n":        "id|S1 / =A|1 / 5\" long|2 / \"open|3",
 	} {
-		if got, err := dump(strings.NewReader(text)); got != want || err != nil {
+		if got, err := dump(strings.NewReader(text), 1); got != want || err != nil {
 			t.Errorf("%q: got %q, %v; want %q", text, got, err, want)
 		}
 	}
@@ -94,24 +94,13 @@ func TestFaultsNameTheirPlace(t *testing.T) {
 		"gene\tS1\nA\t1,234\nB\t5\n":                "decimal mark or a thousands mark",
 		"gene;S1\nA;1.234\nB;5\n":                   "decimal mark or a thousands mark",
 		"gene\tS1\nA\t0x10\nB\t1_000\n":             "is not a number",
+		"gene\tS1\nA\t1\nB\t-Inf\n":                 "line 3, column 2 (S1): \"-Inf\" is infinite",
 		"# nothing\n\n":                             "it is empty",
 		"g\x00e\x00":                                "not text",
 		strings.Repeat("A", longestRow+1) + "\nB\n": "longer than the limit",
 	} {
-		if _, err := dump(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := dump(strings.NewReader(text), 1); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", text, err, want)
-		}
-	}
-}
-
-func TestNumbersAreRoundedAsStrconvDoes(t *testing.T) {
-	rng := random.New(1)
-	for range 100_000 {
-		v := rng.NormFloat64() * math.Pow(10, float64(rng.IntN(60)-30))
-		text := strconv.FormatFloat(v, "efg"[rng.IntN(3)], rng.IntN(22)-1, 64)
-		want, _ := strconv.ParseFloat(text, 64)
-		if got, ok := likelyPoint.parsePlain(text); got != want || !ok {
-			t.Fatalf("%s is %v", text, got)
 		}
 	}
 }
@@ -131,10 +120,16 @@ func TestBlocksGiveTheRowsThatWereWritten(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := [][]string{r.Header}
-	err = Parse(t.Context(), r, func(b Block) (rows [][]string, err error) {
-		err = b.Each(func(row Row) error { rows = append(rows, row.Texts()); return nil })
-		return rows, err
-	}, func(rows [][]string) error { got = append(got, rows...); return nil })
+	err = r.Parse(t.Context(), func() Parser {
+		var rows [][]string
+		return Parser{func(row Row) error { rows = append(rows, row.Texts()); return nil }, func() error {
+			for _, row := range rows {
+				got = append(got, []string{strings.Clone(row[0]), strings.Clone(row[1]), strings.Clone(row[2])})
+			}
+			rows = nil
+			return nil
+		}}
+	})
 	if err != nil || !slices.EqualFunc(got, want, slices.Equal) {
 		t.Errorf("got %d rows and %v, want %d", len(got), err, len(want))
 	}
@@ -144,7 +139,7 @@ func TestParseReportsTheEarliestFault(t *testing.T) {
 	rows := strings.Repeat("A\t1\n", 200_000)
 	broken := iotest.ErrReader(errors.New("the disk failed"))
 	r, _ := NewReader(io.MultiReader(strings.NewReader("id\tS\n"+rows+"B\n"+rows+"C\n"+rows), broken))
-	err := Parse(t.Context(), r, func(b Block) (any, error) { return nil, b.Each(func(Row) error { return nil }) }, func(any) error { return nil })
+	err := r.Parse(t.Context(), func() Parser { return Parser{func(Row) error { return nil }, func() error { return nil }} })
 	if err == nil || !strings.HasPrefix(err.Error(), "line 200002 ") {
 		t.Errorf("got %v", err)
 	}
@@ -155,7 +150,7 @@ func FuzzReader(f *testing.F) {
 	f.Add("# x\r\"a\";\"b\"\"\"\r1,5;\"2\n3\"\r")
 	f.Add("#1.2\n a  \"b c\"\nA -1e3 1 234,5\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		_, _ = dump(strings.NewReader(text))
+		sameEitherWay(t, text)
 		for _, s := range []separator{',', ' ', oneColumn} {
 			if end := s.wholeRows(text); end > 0 && text[end-1] != '\n' {
 				t.Errorf("a block ends inside a line, at %d", end)

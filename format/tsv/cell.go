@@ -11,9 +11,6 @@ import (
 // Missing is the cell of a value that is not known.
 const Missing = "NA"
 
-// formulaStarts are the characters that make a spreadsheet run a cell.
-const formulaStarts = "=+-@"
-
 var flatten = strings.NewReplacer("\t", " ", "\n", " ", "\r", " ")
 
 // Escape returns text as a cell that stays text: it has no tabs or line breaks,
@@ -35,8 +32,16 @@ func Unescape(cell string) string {
 }
 
 func startsFormula(text string) bool {
-	text = strings.TrimLeft(text, `'"`)
-	return text != "" && strings.IndexByte(formulaStarts, text[0]) >= 0
+	for i := range len(text) {
+		switch text[i] {
+		case '=', '+', '-', '@': // these make a spreadsheet run a cell
+			return true
+		case '\'', '"':
+		default:
+			return false
+		}
+	}
+	return false
 }
 
 func appendText(line []byte, text string) []byte {

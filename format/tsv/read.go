@@ -1,6 +1,7 @@
 package tsv
 
 import (
+	"bufio"
 	"encoding/csv"
 	"errors"
 	"io"
@@ -17,23 +18,41 @@ type Table struct {
 
 // Read reads a table that a Writer wrote. Users' own files go through package load instead.
 func Read(in io.Reader) (*Table, error) {
-	r := csv.NewReader(in)
-	r.Comma = '\t'
-	rows, err := r.ReadAll()
+	var rows [][]string
+	err := Scan(in, func(row []string) error {
+		rows = append(rows, slices.Clone(row))
+		return nil
+	})
 	if err != nil {
 		return nil, err
 	}
-	if len(rows) == 0 {
-		return nil, errors.New("the table has no header")
-	}
-	for _, row := range rows {
+	return &Table{rows[0], rows[1:]}, nil
+}
+
+// Scan is Read for tables too large to hold. It calls visit with each row, the
+// header first. The slice is reused, but its texts may be kept.
+func Scan(in io.Reader, visit func(row []string) error) error {
+	r := csv.NewReader(bufio.NewReaderSize(in, 64<<10))
+	r.Comma, r.ReuseRecord = '\t', true
+	for rows := 0; ; rows++ {
+		row, err := r.Read()
+		switch {
+		case errors.Is(err, io.EOF) && rows == 0:
+			return errors.New("the table has no header")
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		}
 		for j, cell := range row {
 			if row[j] = Unescape(cell); cell == Missing {
 				row[j] = ""
 			}
 		}
+		if err := visit(row); err != nil {
+			return err
+		}
 	}
-	return &Table{rows[0], rows[1:]}, nil
 }
 
 // Texts returns a column, or nil if the table has none of that name.

@@ -75,18 +75,28 @@ func (w *Writer) Row(values ...any) {
 // concurrently, with writers of its own, since spelling numbers is slow.
 func (w *Writer) Rows(n int, fill func(part *Writer, i int)) {
 	const cellsPerPart = 1 << 14
-	size, texts := max(1, cellsPerPart/w.columns), make([]bytes.Buffer, 8*parallel.Workers())
-	for first := 0; first < n && w.err == nil; first += size * len(texts) {
-		_ = parallel.Blocks(context.Background(), min(size*len(texts), n-first), size, func(from, to int) error {
-			part := &Writer{out: &texts[from/size], columns: w.columns}
-			for i := from; i < to; i++ {
-				fill(part, first+i)
+	size, parts := max(1, cellsPerPart/w.columns), 8*parallel.Workers()
+	spelled, spelling := make([]bytes.Buffer, parts), make([]bytes.Buffer, parts)
+	for first := 0; first < n+size*parts && w.err == nil; first += size * parts {
+		// One thread writes the last round's parts, while the others begin on this round's.
+		_ = parallel.For(context.Background(), 1+parts, func(k int) error {
+			if k == 0 {
+				w.writeAll(spelled)
+				return nil
+			}
+			part := &Writer{out: &spelling[k-1], columns: w.columns}
+			for i := first + (k-1)*size; i < min(first+k*size, n); i++ {
+				fill(part, i)
 			}
 			return nil // so the loop cannot fail
 		})
-		for k := 0; k < len(texts) && w.err == nil; k++ {
-			_, w.err = texts[k].WriteTo(w.out)
-		}
+		spelled, spelling = spelling, spelled
+	}
+}
+
+func (w *Writer) writeAll(texts []bytes.Buffer) {
+	for k := 0; k < len(texts) && w.err == nil; k++ {
+		_, w.err = texts[k].WriteTo(w.out)
 	}
 }
 

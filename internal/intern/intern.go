@@ -16,8 +16,9 @@ func (t *Table) Number(name string) int32 {
 		if t.numbers == nil {
 			t.numbers = map[string]int32{}
 		}
-		n, name = int32(len(t.Names)), strings.Clone(name)
-		t.numbers[name], t.Names = n, append(t.Names, name)
+		own := strings.Clone(name)
+		n = int32(len(t.Names))
+		t.numbers[own], t.Names = n, append(t.Names, own)
 	}
 	return n
 }
