@@ -2,7 +2,6 @@
 package graph
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 
@@ -57,64 +56,6 @@ func (g *Graph) Edges() iter.Seq[Edge] {
 			}
 		}
 	}
-}
-
-// New returns the graph with the given edges between names, which are sorted.
-// Loops are left out, and a repeated edge keeps its greatest weight.
-// New reorders edges.
-func New(names []string, edges []Edge) *Graph {
-	edges = slices.DeleteFunc(edges, func(e Edge) bool { return e.A == e.B })
-	for i, e := range edges {
-		edges[i].A, edges[i].B = min(e.A, e.B), max(e.A, e.B)
-	}
-	byB := make([]Edge, len(edges))
-	sortByEnd(byB, edges, len(names), func(e Edge) int32 { return e.B })
-	sortByEnd(edges, byB, len(names), func(e Edge) int32 { return e.A })
-	edges = uniteRepeats(edges)
-
-	g := &Graph{names, make([]int, len(names)+1), make([]int32, 2*len(edges)), make([]float64, 2*len(edges))}
-	for _, e := range edges {
-		g.Start[e.A+1]++
-		g.Start[e.B+1]++
-	}
-	for i := range names {
-		g.Start[i+1] += g.Start[i]
-	}
-	next := slices.Clone(g.Start)
-	for _, e := range edges {
-		for _, ends := range [2][2]int32{{e.A, e.B}, {e.B, e.A}} {
-			g.Adjacent[next[ends[0]]], g.Weight[next[ends[0]]] = ends[1], e.Weight
-			next[ends[0]]++
-		}
-	}
-	return g
-}
-
-// sortByEnd is a stable counting sort of src into dst.
-func sortByEnd(dst, src []Edge, nodes int, end func(Edge) int32) {
-	next := make([]int, nodes+1)
-	for _, e := range src {
-		next[end(e)+1]++
-	}
-	for i := range nodes {
-		next[i+1] += next[i]
-	}
-	for _, e := range src {
-		dst[next[end(e)]] = e
-		next[end(e)]++
-	}
-}
-
-func uniteRepeats(sorted []Edge) []Edge {
-	distinct := sorted[:0]
-	for _, e := range sorted {
-		if last := len(distinct) - 1; last < 0 || distinct[last].A != e.A || distinct[last].B != e.B {
-			distinct = append(distinct, e)
-		} else if cmp.Less(distinct[last].Weight, e.Weight) {
-			distinct[last] = e
-		}
-	}
-	return distinct
 }
 
 // Builder collects edges by name. The zero value is ready to use.

@@ -1,11 +1,14 @@
 package graph_test
 
 import (
+	"maps"
 	"reflect"
+	"runtime"
 	"slices"
 	"testing"
 
 	"github.com/spicule-bio/spicule/graph"
+	"github.com/spicule-bio/spicule/internal/random"
 )
 
 func TestBuilderGivesOneGraphForEdgesInAnyOrder(t *testing.T) {
@@ -24,6 +27,35 @@ func TestBuilderGivesOneGraphForEdgesInAnyOrder(t *testing.T) {
 		}
 		if got := b.Graph(); !reflect.DeepEqual(got, want) {
 			t.Errorf("from edge %d: got %+v", first, got)
+		}
+	}
+}
+
+func TestNewMatchesAMapOnAnyNumberOfThreads(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	const nodes = 600
+	rng, want := random.New(1), map[[2]int32]float64{}
+	edges := make([]graph.Edge, 20_000)
+	for i := range edges {
+		e := graph.Edge{A: rng.Int32N(nodes), B: rng.Int32N(1 + rng.Int32N(nodes)), Weight: rng.Float64()}
+		if edges[i] = e; e.A != e.B {
+			greatest := max(e.Weight, want[[2]int32{e.A, e.B}])
+			want[[2]int32{e.A, e.B}], want[[2]int32{e.B, e.A}] = greatest, greatest
+		}
+	}
+	for _, threads := range []int{1, 7} {
+		runtime.GOMAXPROCS(threads)
+		g, got := numbered(nodes, edges), map[[2]int32]float64{}
+		for a := range nodes {
+			for k, b := range g.Neighbours(a) {
+				got[[2]int32{int32(a), b}] = g.Weights(a)[k]
+			}
+			if !slices.IsSorted(g.Neighbours(a)) {
+				t.Fatalf("%d threads: node %d has neighbours %v", threads, a, g.Neighbours(a))
+			}
+		}
+		if !maps.Equal(got, want) || 2*g.Size() != len(want) {
+			t.Errorf("%d threads: got %d edges that are not the %d given", threads, g.Size(), len(want)/2)
 		}
 	}
 }
