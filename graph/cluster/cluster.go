@@ -76,7 +76,10 @@ func Find(ctx context.Context, g *graph.Graph, opts Options) (*Partition, error)
 	if err != nil {
 		return nil, err
 	}
-	p := &Partition{groups(labels, renumber(labels)), make([]int, len(labels)), net.modularity(labels, opts.Resolution)}
+	p := &Partition{Clusters: groups(labels, renumber(labels)), Of: make([]int, len(labels))}
+	if p.Modularity, err = net.modularity(ctx, labels, opts.Resolution); err != nil {
+		return nil, err
+	}
 	slices.SortStableFunc(p.Clusters, func(a, b []int) int { return len(b) - len(a) })
 	for c, nodes := range p.Clusters {
 		for _, v := range nodes {

@@ -155,22 +155,34 @@ func TestMCLKeepsAHubWithMoreNeighboursThanPruningAllows(t *testing.T) {
 	}
 }
 
-func TestPlantedGroupsAreFoundOnAnyNumberOfThreads(t *testing.T) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+func TestPlantedGroupsAreFound(t *testing.T) {
 	g := planted(400, 20, 5000, 0.1)
 	truth := make([]int, g.Nodes())
 	for v := range truth {
 		truth[v] = v % 20
 	}
 	for _, method := range methods {
-		runtime.GOMAXPROCS(1)
-		p := find(t, g, options(method))
-		if !samePartition(p.Of, truth) {
+		if p := find(t, g, options(method)); !samePartition(p.Of, truth) {
 			t.Errorf("%s found %d clusters that are not the 20 planted", method, len(p.Clusters))
 		}
+	}
+}
+
+// The groups are faint, so that any change in the order of the work shows.
+func TestClustersDependOnTheSeedButNotOnThreads(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	g := planted(1000, 20, 3000, 0.6)
+	for _, method := range methods {
+		opts := options(method)
+		opts.Weighted = true
+		runtime.GOMAXPROCS(1)
+		p := find(t, g, opts)
 		runtime.GOMAXPROCS(4)
-		if !reflect.DeepEqual(p, find(t, g, options(method))) {
+		if !reflect.DeepEqual(p, find(t, g, opts)) {
 			t.Errorf("%s depends on the number of threads", method)
+		}
+		if opts.Seed++; method != cluster.MCL && slices.Equal(p.Of, find(t, g, opts).Of) {
+			t.Errorf("%s ignores the seed", method)
 		}
 	}
 }

@@ -58,10 +58,10 @@ func markov(ctx context.Context, net *network, inflation float64) ([]int32, erro
 func firstRows(net *network) []row {
 	rows := make([]row, net.Nodes())
 	for v := range rows {
-		flows := append(make([]flow, 0, net.Degree(v)+1), flow{int32(v), 1})
-		if weights := net.Weights(v); len(weights) > 0 {
+		flows := append(make([]flow, 0, len(net.adjacent[v])+1), flow{int32(v), 1})
+		if weights := net.weights[v]; len(weights) > 0 {
 			loop := slices.Max(weights)
-			for k, w := range net.Neighbours(v) {
+			for k, w := range net.adjacent[v] {
 				flows = append(flows, flow{w, float32(weights[k] / loop)})
 			}
 		}

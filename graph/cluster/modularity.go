@@ -27,8 +27,8 @@ func maximiseModularity(ctx context.Context, net *network, opts Options) ([]int3
 	o := optimiser{opts.Method == Leiden, opts.Resolution / net.total, random.New(opts.Seed, "cluster")}
 	labels, err := o.pass(ctx, net, singletons(net.Nodes()))
 	for before := -opts.Resolution; o.leiden && err == nil; {
-		now := net.modularity(labels, opts.Resolution)
-		if !(now-before > leastGain) {
+		var now float64
+		if now, err = net.modularity(ctx, labels, opts.Resolution); err != nil || !(now-before > leastGain) {
 			break
 		}
 		before = now
@@ -44,10 +44,9 @@ func (o optimiser) pass(ctx context.Context, net *network, labels []int32) ([]in
 		if err := o.moveNodes(ctx, net, labels); err != nil {
 			return nil, err
 		}
-		renumber(labels)
-		parts := labels
-		if o.leiden {
-			parts = o.refine(net, labels)
+		parts, err := o.refine(ctx, net, labels, renumber(labels))
+		if err != nil {
+			return nil, err
 		}
 		count := renumber(parts)
 		if count == net.Nodes() {
@@ -57,7 +56,10 @@ func (o optimiser) pass(ctx context.Context, net *network, labels []int32) ([]in
 		for v, part := range parts {
 			coarseLabels[part] = labels[v]
 		}
-		net, labels, nodeOf = net.aggregate(parts, count), coarseLabels, stats.Pick(parts, nodeOf)
+		if net, err = net.aggregate(ctx, parts, count); err != nil {
+			return nil, err
+		}
+		labels, nodeOf = coarseLabels, stats.Pick(parts, nodeOf)
 	}
 }
 
@@ -76,7 +78,7 @@ func (o optimiser) moveNodes(ctx context.Context, net *network, labels []int32) 
 			if !c.move(int(v)) {
 				continue
 			}
-			for _, w := range net.Neighbours(int(v)) {
+			for _, w := range net.adjacent[v] {
 				if !queued[w] && labels[w] != labels[v] {
 					next, queued[w] = append(next, w), true
 				}
@@ -143,42 +145,4 @@ func (c *clustering) move(v int) bool {
 	c.strength[best] += strength
 	c.size[best]++
 	return best != own
-}
-
-// refine splits each cluster into connected parts. A node that is still alone joins
-// the part of its cluster that raises modularity most, provided that both are
-// linked to the rest of the cluster at least as well as chance would have it.
-func (o optimiser) refine(net *network, labels []int32) []int32 {
-	n := net.Nodes()
-	parts, grown, links := singletons(n), make([]bool, n), newLinks(n)
-	strength, clusterStrength := slices.Clone(net.strength), net.strengths(labels)
-	outward := make([]float64, n) // the weight from each part to the rest of its cluster
-	for v, label := range labels {
-		links.add(net, v, labels)
-		outward[v] = links.weight[label]
-		links.reset()
-	}
-	wellLinked := func(part int32) bool {
-		return outward[part] >= o.penalty*strength[part]*(clusterStrength[labels[part]]-strength[part])
-	}
-	for _, v := range o.shuffled(net) {
-		if grown[v] || !wellLinked(v) {
-			continue
-		}
-		links.add(net, int(v), parts)
-		best, bestGain := v, 0.0
-		for _, part := range links.labels() {
-			gain := links.weight[part] - o.penalty*strength[v]*strength[part]
-			if gain >= bestGain && labels[part] == labels[v] && wellLinked(part) {
-				best, bestGain = part, gain
-			}
-		}
-		if best != v {
-			parts[v], grown[best] = best, true
-			strength[best] += strength[v]
-			outward[best] += outward[v] - 2*links.weight[best]
-		}
-		links.reset()
-	}
-	return parts
 }
