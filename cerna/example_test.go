@@ -34,13 +34,14 @@ func Example() {
 
 func ExampleBallot() {
 	var ballot cerna.Ballot
-	ballot.Add(0, "H19", "QKI", []string{"let-7b"})
-	ballot.Add(0, "H19", "RB1", nil)
-	ballot.Add(0, "RB1", "H19", nil)
-	ballot.Add(1, "QKI", "H19", []string{"miR-22", "let-7b"})
-	fmt.Println(ballot.Consensus(2))
-	fmt.Println(ballot.Overlaps())
+	ballot.Add(0, "H19", "QKI", "let-7b")
+	ballot.Add(0, "H19", "RB1", "")
+	ballot.Add(0, "RB1", "H19", "")
+	ballot.Add(1, "QKI", "H19", "miR-22,let-7b")
+	consensus, _ := ballot.Count(context.Background(), 2)
+	fmt.Println(consensus.Len(), consensus.Edge(0))
+	fmt.Println(consensus.Overlaps)
 	// Output:
-	// [{H19 QKI [0 1] [let-7b miR-22]}]
+	// 1 {H19 QKI [0 1] [let-7b miR-22]}
 	// [{[0] 1} {[0 1] 1}]
 }

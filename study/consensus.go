@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/spicule-bio/spicule/cerna"
+	"github.com/spicule-bio/spicule/format/tsv"
 	"github.com/spicule-bio/spicule/internal/words"
 	"github.com/spicule-bio/spicule/load"
 	"github.com/spicule-bio/spicule/matrix"
@@ -44,19 +44,23 @@ func (s *Consensus) Run(ctx context.Context, job *Job) error {
 			return err
 		}
 	}
-	edges := ballot.Consensus(s.MinVotes)
-	table := job.Table("edges.tsv", slices.Concat(edgeColumns, []string{"votes", "networks"})...)
-	for _, e := range edges {
+	consensus, err := ballot.Count(ctx, s.MinVotes)
+	if err != nil {
+		return err
+	}
+	edges := consensus.Len()
+	job.Table("edges.tsv", slices.Concat(edgeColumns, []string{"votes", "networks"})...).Rows(edges, func(table *tsv.Writer, i int) {
+		e := consensus.Edge(i)
 		votes := len(e.Networks)
 		table.Row(e.A, e.B, nil, nil, nil, nil, nil, nil, e.MiRNAs, float64(votes)/float64(len(names)), votes, stats.Pick(names, e.Networks))
-	}
-	job.Value("edges", float64(len(edges)))
-	if len(edges) == 0 {
+	})
+	job.Value("edges", float64(edges))
+	if edges == 0 {
 		job.Findf("No edge is in %d or more of the %d networks (--min-votes).", s.MinVotes, len(names))
 	} else {
-		job.Findf("Found %s in at least %d of the %d networks.", words.Count(len(edges), "edge"), s.MinVotes, len(names))
+		job.Findf("Found %s in at least %d of the %d networks.", words.Count(edges, "edge"), s.MinVotes, len(names))
 	}
-	writeAgreement(job, names, ballot.Overlaps())
+	writeAgreement(job, names, consensus.Overlaps)
 	return nil
 }
 
@@ -66,7 +70,7 @@ func (s *Consensus) vote(ctx context.Context, job *Job, ballot *cerna.Ballot, ne
 	defer tell()
 	return job.Load.Into(ballot.Genes()).Edges(ctx, s.Network[network], func(e load.Edge) error {
 		if keep(e) {
-			ballot.Add(network, e.A, e.B, strings.FieldsFunc(e.MiRNAs, func(r rune) bool { return r == ',' }))
+			ballot.Add(network, e.A, e.B, e.MiRNAs)
 		}
 		return nil
 	})
