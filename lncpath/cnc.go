@@ -95,7 +95,10 @@ func Coexpression(ctx context.Context, d Dataset, datasets int, o NetworkOptions
 	if samples < LeastSamples {
 		return nil, fmt.Errorf("%d samples, less any covariates, are too few to correlate: at least %d are needed", samples, LeastSamples)
 	}
-	names, unit := o.variedGenes(d.Measured, m)
+	names, unit, err := o.variedGenes(ctx, d.Measured, m)
+	if err != nil {
+		return nil, err
+	}
 	if len(names) < 3 {
 		return graph.New(names, nil), nil
 	}
@@ -113,34 +116,41 @@ func Coexpression(ctx context.Context, d Dataset, datasets int, o NetworkOptions
 }
 
 // variedGenes returns the genes that pass both filters, by name, with rows whose products are correlations.
-func (o NetworkOptions) variedGenes(measured, adjusted *expr.Matrix) ([]string, matrix.Of[float32]) {
-	values := adjusted.Values
-	if o.AsPublished {
-		values = linear(values)
-	}
-	variances := make([]float64, values.Rows)
-	for i := range variances {
-		_, variances[i] = stats.MeanVariance(values.Row(i))
-	}
-	rows := stats.OrderDown(variances)[:int(math.Ceil(o.TopVariance*float64(values.Rows)))]
-	levels := linear(measured.Values)
-	rows = slices.DeleteFunc(rows, func(i int) bool {
-		return stats.Constant(values.Row(i)) || o.MinFPKM > 0 && stats.Mean(levels.Row(i)) <= o.MinFPKM
-	})
-	slices.SortFunc(rows, func(i, j int) int { return strings.Compare(measured.Genes[i], measured.Genes[j]) })
-	return stats.Pick(measured.Genes, rows), matrix.Convert[float32](corr.Unit(values.PickRows(rows)))
-}
-
-// linear undoes log2(x+1), or plain log2 if a value is negative.
-func linear(logs matrix.Dense) matrix.Dense {
-	m, added := logs.Clone(), 1.0
-	if slices.ContainsFunc(m.Data, func(v float64) bool { return v < 0 }) {
+func (o NetworkOptions) variedGenes(ctx context.Context, measured, adjusted *expr.Matrix) ([]string, matrix.Of[float32], error) {
+	genes, samples := adjusted.Values.Rows, adjusted.Values.Cols
+	variances, unfit, unit := make([]float64, genes), make([]bool, genes), matrix.NewOf[float32](genes, samples)
+	added := 1.0 // before the logarithm, unless a value is negative
+	if slices.ContainsFunc(measured.Values.Data, func(v float64) bool { return v < 0 }) {
 		added = 0
 	}
-	for i, v := range m.Data {
-		m.Data[i] = math.Exp2(v) - added
+	err := parallel.Blocks(ctx, genes, 256, func(from, to int) error {
+		var x []float64
+		for i := from; i < to; i++ {
+			x = linear(append(x[:0], measured.Values.Row(i)...))
+			low := o.MinFPKM > 0 && stats.Mean(x)-added <= o.MinFPKM
+			if x = append(x[:0], adjusted.Values.Row(i)...); o.AsPublished {
+				linear(x)
+			}
+			_, variances[i] = stats.MeanVariance(x)
+			unfit[i] = low || stats.Constant(x)
+			for j, v := range corr.Normalise(x) {
+				unit.Set(i, j, float32(v))
+			}
+		}
+		return nil
+	})
+	rows := stats.OrderDown(variances)[:int(math.Ceil(o.TopVariance*float64(genes)))]
+	rows = slices.DeleteFunc(rows, func(i int) bool { return unfit[i] })
+	slices.SortFunc(rows, func(i, j int) int { return strings.Compare(measured.Genes[i], measured.Genes[j]) })
+	return stats.Pick(measured.Genes, rows), unit.PickRows(rows), err
+}
+
+// linear undoes log2 in place.
+func linear(x []float64) []float64 {
+	for i, v := range x {
+		x[i] = math.Exp2(v)
 	}
-	return m
+	return x
 }
 
 // extremePairs returns each gene's partners at both ends of its correlations, if

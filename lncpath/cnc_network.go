@@ -2,12 +2,17 @@ package lncpath
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/spicule-bio/spicule/expr"
 	"github.com/spicule-bio/spicule/graph"
+	"github.com/spicule-bio/spicule/internal/intern"
+	"github.com/spicule-bio/spicule/internal/parallel"
+	"github.com/spicule-bio/spicule/stats"
 )
 
 // Link is a pair of genes, with the evidence for an edge between them.
@@ -31,36 +36,56 @@ type Evidence struct {
 }
 
 // Integrate joins the results of Coexpression with protein interactions.
-func Integrate(coexpressed []*graph.Graph, interactions [][2]string) *Evidence {
+func Integrate(ctx context.Context, coexpressed []*graph.Graph, interactions [][2]string) (*Evidence, error) {
 	var proteins graph.Builder
 	for _, pair := range interactions {
 		proteins.Add(pair[0], pair[1], 0)
 	}
-	networks, e := append(slices.Clone(coexpressed), proteins.Graph()), &Evidence{}
+	networks := append(slices.Clone(coexpressed), proteins.Graph())
+	var all intern.Table
 	for _, g := range networks {
-		e.Genes = append(e.Genes, g.Names...)
-	}
-	slices.Sort(e.Genes)
-	e.Genes = slices.Compact(e.Genes)
-
-	// A vote is two genes and then two bits for the sign of the weight, which is 0 for an interaction.
-	var votes []uint64
-	for _, g := range networks {
-		genes := make([]uint64, g.Nodes())
-		for node, name := range g.Names {
-			gene, _ := slices.BinarySearch(e.Genes, name)
-			genes[node] = uint64(gene)
+		for _, name := range g.Names {
+			all.Number(name)
 		}
-		for edge := range g.Edges() {
-			votes = append(votes, genes[edge.A]<<33|genes[edge.B]<<2|uint64(1+cmp.Compare(edge.Weight, 0)))
+	}
+	genes := stats.Distinct(all.Names)
+	index := expr.NewIndex(genes)
+	voters, err := parallel.Map(ctx, len(networks), func(i int) (voter, error) {
+		genes, _ := index.Find(networks[i].Names)
+		return voter{networks[i], genes}, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	links, err := parallel.Map(ctx, len(genes), func(gene int) ([]Link, error) { return linksFrom(gene, voters), nil })
+	return &Evidence{genes, slices.Concat(links...)}, err
+}
+
+// voter is a network with the position of each node among all genes. Those rise.
+type voter struct {
+	*graph.Graph
+	genes []int
+}
+
+// linksFrom returns the links from a gene to later ones.
+func linksFrom(gene int, voters []voter) (links []Link) {
+	// A vote is the other gene and then two bits for the sign of the weight, which is 0 for an interaction.
+	var votes []int
+	for _, v := range voters {
+		if node, ok := slices.BinarySearch(v.genes, gene); ok {
+			for k, other := range v.Neighbours(node) {
+				if int(other) > node {
+					votes = append(votes, v.genes[other]<<2|(1+cmp.Compare(v.Weights(node)[k], 0)))
+				}
+			}
 		}
 	}
 	slices.Sort(votes)
 	for i, vote := range votes {
 		if i == 0 || vote>>2 != votes[i-1]>>2 {
-			e.Links = append(e.Links, Link{A: int32(vote >> 33), B: int32(vote >> 2 & math.MaxInt32)})
+			links = append(links, Link{A: int32(gene), B: int32(vote >> 2)})
 		}
-		switch link := &e.Links[len(e.Links)-1]; vote & 3 {
+		switch link := &links[len(links)-1]; vote & 3 {
 		case 0:
 			link.Negative++
 		case 1:
@@ -69,18 +94,22 @@ func Integrate(coexpressed []*graph.Graph, interactions [][2]string) *Evidence {
 			link.Positive++
 		}
 	}
-	return e
+	return links
 }
 
 // Edges returns the paper's network: the pairs that interact or have enough support.
 func (e *Evidence) Edges(minSupport int) []Link {
-	return slices.DeleteFunc(slices.Clone(e.Links), func(l Link) bool { return !l.Interacts && l.Support() < minSupport })
+	return e.where(func(l Link) bool { return l.Interacts || l.Support() >= minSupport })
 }
 
 // Coexpressed returns the pairs that have enough support.
-func (e *Evidence) Coexpressed(minSupport int) (links []Link) {
+func (e *Evidence) Coexpressed(minSupport int) []Link {
+	return e.where(func(l Link) bool { return l.Support() >= minSupport })
+}
+
+func (e *Evidence) where(keep func(Link) bool) (links []Link) {
 	for _, l := range e.Links {
-		if l.Support() >= minSupport {
+		if keep(l) {
 			links = append(links, l)
 		}
 	}

@@ -50,7 +50,10 @@ func simulated(seed uint64, genes, samples int) *expr.Matrix {
 
 // plainCoexpression follows the paper step by step, and returns each pair's correlation.
 func plainCoexpression(m *expr.Matrix, datasets int, o NetworkOptions) map[[2]string]float64 {
-	fpkm, values := linear(m.Values), m.Values
+	fpkm, values := m.Values.Clone(), m.Values
+	for i, v := range fpkm.Data {
+		fpkm.Data[i] = math.Pow(2, v) - 1
+	}
 	if o.AsPublished {
 		values = fpkm
 	}
@@ -105,6 +108,15 @@ func mustCorrelate(tb testing.TB, m *expr.Matrix, datasets int, o NetworkOptions
 	return g
 }
 
+func mustIntegrate(t *testing.T, networks []*graph.Graph, interactions [][2]string) *Evidence {
+	t.Helper()
+	e, err := Integrate(t.Context(), networks, interactions)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return e
+}
+
 func TestCoexpressionMatchesAPlainVersion(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
 	for seed, c := range []struct {
@@ -144,7 +156,7 @@ func TestNetworkHasThePlantedEdgesAndNoOthers(t *testing.T) {
 	for seed := range uint64(5) {
 		networks = append(networks, mustCorrelate(t, simulated(seed, 4000, 30), 5, o))
 	}
-	e := Integrate(networks, nil)
+	e := mustIntegrate(t, networks, nil)
 	strong := 0
 	for _, l := range e.Edges(o.Support(5)) {
 		var a, b int
@@ -169,7 +181,7 @@ func TestOnlyDataSetsThatAgreeOnTheSignSupportAnEdge(t *testing.T) {
 		b.Add("b", "c", signs[2])
 		networks = append(networks, b.Graph())
 	}
-	e := Integrate(networks, [][2]string{{"b", "a"}, {"a", "b"}, {"c", "d"}, {"d", "d"}})
+	e := mustIntegrate(t, networks, [][2]string{{"b", "a"}, {"a", "b"}, {"c", "d"}, {"d", "d"}})
 	if got, want := e.Edges(3), []Link{{0, 1, 3, 0, true}, {0, 2, 0, 3, false}, {2, 3, 0, 0, true}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -186,7 +198,7 @@ func TestShapeFitsAnExactPowerLaw(t *testing.T) {
 	for i := range 4 {
 		pairs = append(pairs, [2]string{fmt.Sprint("a", i), fmt.Sprint("b", i)})
 	}
-	e := Integrate(nil, pairs)
+	e := mustIntegrate(t, nil, pairs)
 	s := e.Shape(e.Links)
 	sharedtest.Near(t, "fit", []float64{float64(s.Nodes), s.Gamma, s.R2}, []float64{85, 2, 1}, 1e-12)
 }

@@ -5,12 +5,12 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/spicule-bio/spicule/checkpoint"
 	"github.com/spicule-bio/spicule/expr"
 	"github.com/spicule-bio/spicule/graph"
+	"github.com/spicule-bio/spicule/internal/parallel"
 	"github.com/spicule-bio/spicule/internal/words"
 	"github.com/spicule-bio/spicule/lncpath"
 	"github.com/spicule-bio/spicule/load"
@@ -66,10 +66,11 @@ func (s *CNC) Run(ctx context.Context, job *Job) error {
 		return err
 	}
 	writeDatasets(job, datasets, networks)
-	evidence := lncpath.Integrate(networks, interactions)
-	n := cncNetwork{evidence, networks, classes, options.Support(len(datasets))}
-	n.write(job)
-	return nil
+	evidence, err := lncpath.Integrate(ctx, networks, interactions)
+	if err != nil {
+		return err
+	}
+	return cncNetwork{evidence, networks, classes, options.Support(len(datasets))}.write(ctx, job)
 }
 
 func (s *CNC) sources(job *Job) (names []string, loaders []*load.Loader) {
@@ -100,8 +101,12 @@ func readDatasets(ctx context.Context, job *Job, names []string, loaders []*load
 			return nil, nil, fmt.Errorf("%s has %s, less any covariates: correlations need at least %d, so leave it out or add samples",
 				names[i], words.Count(samples, "sample"), lncpath.LeastSamples)
 		}
-		rows, _ := expr.NewIndex(measured.Genes.Genes).Find(adjusted.Genes.Genes)
-		d, renamed := dataset{names[i], lncpath.Dataset{Measured: measured.Genes.PickGenes(rows)}}, *adjusted.Genes
+		levels, renamed := *measured.Genes, *adjusted.Genes
+		if !slices.Equal(levels.Genes, renamed.Genes) {
+			rows, _ := expr.NewIndex(levels.Genes).Find(renamed.Genes)
+			levels = *levels.PickGenes(rows)
+		}
+		d := dataset{names[i], lncpath.Dataset{Measured: &levels}}
 		for _, earlier := range datasets[:i] {
 			if slices.Equal(earlier.Measured.Values.Data, d.Measured.Values.Data) {
 				return nil, nil, fmt.Errorf("%s has the same values as %s, and would vote twice: give each data set once", d.name, earlier.name)
@@ -181,17 +186,21 @@ func correlateDatasets(ctx context.Context, job *Job, datasets []dataset, o lncp
 		if len(datasets) > 1 {
 			ctx = progress.Watch(ctx, nil)
 		}
-		for _, i := range missing {
-			g, err := lncpath.Coexpression(ctx, datasets[i].Dataset, len(datasets), o)
-			if err == nil {
-				err = done(i, g)
+		// Each data set uses every thread. A few go at once, so that no thread waits while one is sorted or saved.
+		const atOnce = 4
+		return parallel.For(ctx, atOnce, func(first int) error {
+			for k := first; k < len(missing); k += atOnce {
+				g, err := lncpath.Coexpression(ctx, datasets[missing[k]].Dataset, len(datasets), o)
+				if err == nil {
+					err = done(missing[k], g)
+				}
+				if err != nil {
+					return err
+				}
+				task.Add(1)
 			}
-			if err != nil {
-				return err
-			}
-			task.Add(1)
-		}
-		return nil
+			return nil
+		})
 	})
 }
 
@@ -202,95 +211,4 @@ func writeDatasets(job *Job, datasets []dataset, networks []*graph.Graph) {
 		table.Row(d.name, len(d.Adjusted.Samples), len(d.Adjusted.Genes), g.Nodes(), g.Size())
 		job.Notef("%s: %d of %d genes pass --min-fpkm and --top-variance, and make %s.", d.name, g.Nodes(), len(d.Adjusted.Genes), words.Count(g.Size(), "co-expressed pair"))
 	}
-}
-
-// cncNetwork is a finished network.
-type cncNetwork struct {
-	*lncpath.Evidence
-	datasets []*graph.Graph
-	classes  map[string]expr.Class
-	support  int
-}
-
-func (n cncNetwork) write(job *Job) {
-	edges := n.Edges(n.support)
-	table, kinds := job.Table("network.tsv", "geneA", "geneB", "kind", "sign", "support"), map[string]int{}
-	for _, l := range edges {
-		kind, sign := "ppi", math.NaN()
-		if l.Support() >= n.support {
-			kind = map[bool]string{false: "coexpression", true: "both"}[l.Interacts]
-			if l.Sign() != 0 {
-				sign = float64(l.Sign())
-			}
-		}
-		table.Row(n.Genes[l.A], n.Genes[l.B], kind, sign, l.Support())
-		kinds[kind]++
-	}
-	shape := n.Shape(edges)
-	degrees := job.Table("degrees.tsv", "degree", "genes", "share")
-	for degree, genes := range shape.Counts {
-		if degree > 0 && genes > 0 {
-			degrees.Row(degree, genes, float64(genes)/float64(shape.Nodes))
-		}
-	}
-	cutoffs := job.Table("support.tsv", "support", "genes", "lncrnas", "edges", "gamma", "r2", "chosen")
-	for support := 1; support <= len(n.datasets); support++ {
-		links := n.Coexpressed(support)
-		s := n.Shape(links)
-		cutoffs.Row(support, s.Nodes, len(n.linked(s, expr.LncRNA)), len(links), s.Gamma, s.R2, support == n.support)
-	}
-
-	if kinds["ppi"] == len(edges) {
-		job.Findf("No pair of genes is co-expressed: %s.", n.whyEmpty())
-	}
-	job.Findf("The network joins %s by %s: %d of co-expression, %d of protein interaction and %d of both.",
-		words.Count(shape.Nodes, "gene"), words.Count(len(edges), "edge"), kinds["coexpression"], kinds["ppi"], kinds["both"])
-	if lncRNAs := n.linked(shape, expr.LncRNA); len(lncRNAs) > 0 {
-		job.Findf("%d of its genes are lncRNAs.", len(lncRNAs))
-		if n.linked(shape, expr.Unclassified) == nil {
-			coding := job.Table("coding_genes.tsv", "gene")
-			for _, gene := range n.linked(shape, expr.MRNA) {
-				coding.Row(gene)
-			}
-		}
-	}
-	n.warnOfFewLncRNAs(job, shape)
-	if !math.IsNaN(shape.R2) {
-		job.Findf("A power law fits its degrees with exponent %.2f and R² %.2f.", shape.Gamma, shape.R2)
-	}
-	job.Value("edges", float64(len(edges)))
-	job.Value("gamma", shape.Gamma)
-	job.Value("r2", shape.R2)
-}
-
-func (n cncNetwork) warnOfFewLncRNAs(job *Job, shape lncpath.Shape) {
-	linked, correlated := len(n.linked(shape, expr.LncRNA)), 0
-	for _, gene := range n.Genes {
-		if n.classes[gene] == expr.LncRNA {
-			correlated++
-		}
-	}
-	if 5*linked < correlated && n.support > 1 {
-		job.Warnf("Only %d of the %d lncRNAs that were correlated have an edge. support.tsv shows what a lower --min-support would keep; one or two data sets alone get a milder test.", linked, correlated)
-	}
-}
-
-// linked returns the genes of a class that have an edge.
-func (n cncNetwork) linked(s lncpath.Shape, class expr.Class) (genes []string) {
-	for i, gene := range n.Genes {
-		if s.Degrees[i] > 0 && n.classes[gene] == class {
-			genes = append(genes, gene)
-		}
-	}
-	return genes
-}
-
-func (n cncNetwork) whyEmpty() string {
-	switch pairs := len(n.Coexpressed(1)); {
-	case pairs > 0:
-		return words.Sprintf("%d passed in some data set, but none in %d (see support.tsv and --min-support)", pairs, n.support)
-	case !slices.ContainsFunc(n.datasets, func(g *graph.Graph) bool { return g.Nodes() > 2 }):
-		return "too few genes pass --min-fpkm and --top-variance"
-	}
-	return "no correlation was significant in any data set"
 }
