@@ -130,8 +130,8 @@ func (a *Analysis) share(ctx context.Context, r *Ranking, q Query, starts []int3
 	return err
 }
 
-// Core returns the core genes of any set of distinct genes, by rank.
-func (r *Ranking) Core(genes []string) []string {
+// core returns the core genes of any set of distinct genes, by rank.
+func (r *Ranking) core(genes []string) []string {
 	a := r.analysis
 	var ranks []int32
 	for _, gene := range genes {

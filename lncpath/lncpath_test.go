@@ -130,7 +130,7 @@ func TestEnrichmentIsThePeakOfTheWholeRunningSum(t *testing.T) {
 				peak, core = sum, passed
 			}
 		}
-		if math.Abs(e.ES-peak) > 1e-12 || !slices.Equal(e.Core, core) || !slices.Equal(r.Core(passed), core) {
+		if math.Abs(e.ES-peak) > 1e-12 || !slices.Equal(e.Core, core) || !slices.Equal(r.core(passed), core) {
 			t.Errorf("%s: got %v with %v, want %v with %v", e.Pathway, e.ES, e.Core, peak, core)
 		}
 	}

@@ -17,18 +17,15 @@ import (
 	"github.com/spicule-bio/spicule/figure"
 	"github.com/spicule-bio/spicule/format/gpml"
 	"github.com/spicule-bio/spicule/format/kgml"
-	"github.com/spicule-bio/spicule/geneset"
 	"github.com/spicule-bio/spicule/internal/words"
 	"github.com/spicule-bio/spicule/lncpath"
-	"github.com/spicule-bio/spicule/stats"
 )
 
 // pathwayDiagram is a user's diagram, matched with the network.
 type pathwayDiagram struct {
 	*diagram.Diagram
-	name    string     // of its file
-	genes   [][]string // the network's coding genes in each node
-	pathway string     // that it shows, if that is among those tested
+	lncpath.DiagramMatch
+	name string // of its file
 }
 
 func (r *pathwaysRun) readDiagrams(ctx context.Context) ([]pathwayDiagram, error) {
@@ -48,7 +45,8 @@ func (r *pathwaysRun) readDiagrams(ctx context.Context) ([]pathwayDiagram, error
 		if d.Diagram, err = readDiagram(ctx, r.job, path); err != nil {
 			return nil, err
 		}
-		if err := r.matchDiagram(&d, path, names); err != nil {
+		d.DiagramMatch = r.analysis.MatchDiagram(d.Diagram, names.Find)
+		if err := r.describeMatch(d, path, names); err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 		diagrams = append(diagrams, d)
@@ -78,72 +76,38 @@ func readDiagram(ctx context.Context, job *Job, path string) (*diagram.Diagram, 
 	return d, nil
 }
 
-// matchDiagram finds a diagram's genes, and the tested pathway that has most in common with them.
-func (r *pathwaysRun) matchDiagram(d *pathwayDiagram, path string, names *annotation.Names) error {
-	var labels []string
-	hidden := 0
-	for _, n := range d.Nodes {
-		genes := findAll(names, n.IDs)
-		if genes == nil {
-			genes, hidden = findAll(names, n.Symbols), hidden+max(0, len(n.IDs)-1)
-			genes = genes[:min(1, len(genes))] // the rest are aliases
+func (r *pathwaysRun) describeMatch(d pathwayDiagram, path string, names *annotation.Names) error {
+	if len(d.Genes) == 0 {
+		var labels []string
+		for _, n := range d.Nodes {
+			labels = append(labels, n.Symbols...)
 		}
-		d.genes, labels = append(d.genes, genes), append(labels, n.Symbols...)
-	}
-	all := d.allGenes()
-	if len(all) == 0 {
 		return noMatch("the network", labels, names.IDs())
 	}
-	if hidden > 0 {
-		r.job.Notef("%s: boxes of several genes give %d of them by number only. An --annotation with Entrez IDs would find those too.", path, hidden)
+	if d.Hidden > 0 {
+		r.job.Notef("%s: boxes of several genes give %d of them by number only. An --annotation with Entrez IDs would find those too.", path, d.Hidden)
 	}
-	index, best := expr.NewIndex(all), 0.5
-	for _, pathway := range r.analysis.Pathways {
-		shared, _ := index.Find(pathway.Genes)
-		if dice := 2 * float64(len(shared)) / float64(len(all)+len(pathway.Genes)); dice > best {
-			d.pathway, best = pathway.Name, dice
-		}
-	}
-	if d.pathway == "" {
-		r.job.Notef("%s is like none of the tested pathways, so the core of its own %s is marked.", path, words.Count(len(all), "gene"))
+	if genes := words.Count(len(d.Genes), "gene"); d.Pathway == nil {
+		r.job.Notef("%s is like none of the tested pathways, so the core of its own %s is marked.", path, genes)
 	} else {
-		r.job.Notef("%s has %s of the network, and is taken to show %s.", path, words.Count(len(all), "gene"), d.pathway)
+		r.job.Notef("%s has %s of the network, and is taken to show %s.", path, genes, d.Pathway.Name)
 	}
 	return nil
-}
-
-func findAll(names *annotation.Names, ids []string) (found []string) {
-	for _, id := range ids {
-		if name, ok := names.Find(id); ok {
-			found = append(found, name)
-		}
-	}
-	return found
-}
-
-func (d pathwayDiagram) allGenes() []string {
-	return stats.Distinct(slices.Concat(d.genes...))
 }
 
 // drawDiagrams writes each diagram as SVG, and as the JSON from which a report draws it again.
 func (x *explainer) drawDiagrams(result lncpath.Result, ranking *lncpath.Ranking) {
 	for _, d := range x.diagrams {
-		genes, verdict := d.allGenes(), "The diagram's own genes, not tested"
-		if i := slices.IndexFunc(x.analysis.Pathways, func(p geneset.Set) bool { return p.Name == d.pathway }); i >= 0 {
-			genes, verdict = x.analysis.Pathways[i].Genes, d.pathway+", not significant"
-		}
-		for _, e := range result.Significant() {
-			if e.Pathway == d.pathway {
-				verdict = listPathways([]lncpath.Enrichment{e})
+		verdict := "The diagram's own genes, not tested"
+		if d.Pathway != nil {
+			verdict = d.Pathway.Name + ", not significant"
+			for _, e := range result.Significant() {
+				if e.Pathway == d.Pathway.Name {
+					verdict = listPathways([]lncpath.Enrichment{e})
+				}
 			}
 		}
-		core := expr.NewIndex(ranking.Core(genes))
-		drawing := figure.Diagram{Diagram: *d.Diagram, Notes: []string{"Query: " + result.Query.Name, verdict}}
-		drawing.Nodes = slices.Clone(d.Nodes)
-		for i, genes := range d.genes {
-			found, _ := core.Find(genes)
-			drawing.Nodes[i].Known, drawing.Nodes[i].Marked = len(genes) > 0, found != nil
-		}
+		drawing := figure.Diagram{Diagram: d.Marked(ranking), Notes: []string{"Query: " + result.Query.Name, verdict}}
 		name := "diagrams/" + fileName(result.Query.Name, d.name)
 		// The folder keeps any error.
 		_ = json.NewEncoder(x.job.File(name + ".json")).Encode(drawing)
