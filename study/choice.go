@@ -3,6 +3,7 @@ package study
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/spicule-bio/spicule/expr"
@@ -15,12 +16,13 @@ import (
 type choice struct {
 	job      *Job
 	cohort   *expr.Cohort
+	file     string // that describes the samples
 	analysis string
 	samples  []int
 }
 
 func choose(job *Job, cohort *expr.Cohort, analysis string) *choice {
-	return &choice{job, cohort, analysis, stats.Indices(len(cohort.Genes.Samples))}
+	return &choice{job, cohort, job.Load.Inputs.Samples, analysis, stats.Indices(len(cohort.Genes.Samples))}
 }
 
 func (c *choice) leaveOut(reason string, out func(sample int) bool) {
@@ -34,7 +36,7 @@ func (c *choice) leaveOut(reason string, out func(sample int) bool) {
 		}
 	}
 	if c.samples = kept; names != nil {
-		c.job.Drop("sample", c.job.Load.Inputs.Samples, fmt.Sprintf("for %s only: %s", c.analysis, reason), names...)
+		c.job.Drop("sample", c.file, fmt.Sprintf("for %s only: %s", c.analysis, reason), names...)
 		c.job.Notef("Left %s out of the analysis of %s: %s (%s).", words.Count(len(names), "sample"), c.analysis, reason, words.List(names, 2))
 	}
 }
@@ -58,17 +60,33 @@ func (c *choice) leaveOutNormals() {
 
 // forLabels leaves the samples from which labels can fairly be learnt and tested.
 func (c *choice) forLabels(labels []string) {
+	c.leaveOut("no label", func(i int) bool { return labels[i] == "" })
 	if c.normalsShareALabel(labels) {
 		c.leaveOutNormals()
 	}
 	c.leaveOutRepeats(labels)
 }
 
+// leaveOutSmallGroups leaves out the labels of fewer than least samples, if two others remain.
+func (c *choice) leaveOutSmallGroups(labels []string, least int) {
+	sizes, large := map[string]int{}, 0
+	for _, i := range c.samples {
+		if sizes[labels[i]]++; sizes[labels[i]] == least {
+			large++
+		}
+	}
+	if large >= 2 && !c.job.AsPublished {
+		for _, label := range slices.Sorted(maps.Keys(sizes)) {
+			c.leaveOut(fmt.Sprintf("%s has fewer than %d samples", label, least), func(i int) bool { return labels[i] == label && sizes[label] < least })
+		}
+	}
+}
+
 // normalsShareALabel reports whether some label is given to both tumours and normals, as a patient's subtype is.
 func (c *choice) normalsShareALabel(labels []string) bool {
 	normals, ofNormals := load.Normals(c.cohort), map[string]bool{}
 	for _, i := range c.samples {
-		ofNormals[labels[i]] = ofNormals[labels[i]] || normals[i] && labels[i] != ""
+		ofNormals[labels[i]] = ofNormals[labels[i]] || normals[i]
 	}
 	return slices.ContainsFunc(c.samples, func(i int) bool { return !normals[i] && ofNormals[labels[i]] })
 }

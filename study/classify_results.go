@@ -100,14 +100,19 @@ var (
 
 func stateClassification(job *Job, c *effects.Classification) {
 	cv := c.Find(effects.CrossValidation, effects.Modules)
-	job.Findf("%s on %s tells %d classes apart with %s in cross-validation.", modelWords[cv.Kind], words.Count(cv.Count, "module"), len(c.Model.Classes), describeAccuracy(cv))
+	lead, stdErr := cv.Lead(c.Find(effects.CrossValidation, effects.Majority))
+	learnt, doubt := lead > 2*stdErr, ""
+	if !learnt {
+		doubt = ", which does not clearly beat guessing"
+	}
+	job.Findf("%s on %s tells %d classes apart with %s in cross-validation%s.", modelWords[cv.Kind], words.Count(cv.Count, "module"), len(c.Model.Classes), describeAccuracy(cv), doubt)
 	stateBaselines(job, c, cv)
 	if test := c.Find(effects.Test, effects.Modules); test != nil {
 		job.Findf("On the %d samples of the test cohort it has %s; trained there and tested here, %.0f%%.",
 			len(test.Classes.Of), describeAccuracy(test), 100*c.Find(effects.Swapped, effects.Modules).Confusion.Accuracy())
 		stateBaselines(job, c, test)
 	}
-	if lead, stdErr := cv.Lead(c.Find(effects.CrossValidation, effects.Majority)); lead > 2*stdErr {
+	if learnt {
 		job.Findf("The model leans most on %s.", words.List(c.Rankings[0].Names[:min(3, cv.Count)], 3))
 	} else {
 		job.Warnf("The model does not clearly beat always naming the largest class: do not rely on its calls, or on its ranking of the modules.")

@@ -3,7 +3,6 @@ package study_test
 import (
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -44,20 +43,11 @@ func TestAModelOfCountsFindsTheSubgroupAndTreatsAPatientAlone(t *testing.T) {
 		for _, row := range rows {
 			fmt.Fprintln(&text, strings.Join(columns(row), "\t"))
 		}
-		if err := os.WriteFile(name, []byte(text.String()), 0o666); err != nil {
-			t.Fatal(err)
-		}
+		writeFiles(t, map[string]string{name: text.String()})
 	}
 	run := func(stage study.Stage, inputs load.Inputs, table string) *tsv.Table {
-		if _, err := (&study.Study{Inputs: inputs, Seed: 1}).Do(t.Context(), stage, stage.Name()); err != nil {
-			t.Fatal(err)
-		}
-		text, _ := os.ReadFile(filepath.Join(stage.Name(), table))
-		read, err := tsv.Read(strings.NewReader(string(text)))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return read
+		do(t, study.Study{Inputs: inputs}, stage, stage.Name())
+		return readTable(t, filepath.Join(stage.Name(), table))
 	}
 	header, rows := countsWithSubgroup()
 	samples, modules := [][]string{{"sample", "class"}}, [][]string{{"g0", "na"}, {"g10", "na"}, {"g20", "na"}, {"g30", "na"}}
@@ -79,8 +69,7 @@ func TestAModelOfCountsFindsTheSubgroupAndTreatsAPatientAlone(t *testing.T) {
 		t.Errorf("the genes of the subgroup are %v", top)
 	}
 
-	text, _ := os.ReadFile("classify/member_levels.tsv")
-	levels, _ := tsv.Read(strings.NewReader(string(text)))
+	levels := readTable(t, "classify/member_levels.tsv")
 	if z := levels.Where("module", "g0").Where("class", "B").Numbers("z"); len(z) != 10 || slices.Min(z) < 0.8 {
 		t.Errorf("in class B the genes of the module that marks it have the z-scores %v", z)
 	}
@@ -115,27 +104,46 @@ func TestASecondSampleOfAPatientDoesNotPassForAPrediction(t *testing.T) {
 			modules += fmt.Sprintf("g%d\tna\tg%d\tg%d\n", i, i, i+20)
 		}
 	}
-	for name, text := range map[string]string{"genes.tsv": genes, "samples.tsv": samples, "modules.gmt": modules} {
-		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
+	writeFiles(t, map[string]string{"genes.tsv": genes, "samples.tsv": samples, "modules.gmt": modules})
 	accuracy := func(asPublished bool) float64 {
 		classify := study.DefaultClassify()
 		classify.Modules, classify.Label, classify.Repeats, classify.Trees = "modules.gmt", "class", 1, 30
-		s := study.Study{Inputs: load.Inputs{Genes: []string{"genes.tsv"}, Samples: "samples.tsv"}, Seed: 1, AsPublished: asPublished}
-		if _, err := s.Do(t.Context(), classify, "out"); err != nil {
-			t.Fatal(err)
-		}
-		text, _ := os.ReadFile("out/metrics.tsv")
-		metrics, err := tsv.Read(strings.NewReader(string(text)))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return metrics.Where("features", "modules").Numbers("accuracy")[0]
+		do(t, study.Study{Inputs: load.Inputs{Genes: []string{"genes.tsv"}, Samples: "samples.tsv"}, AsPublished: asPublished}, classify, "out")
+		return readTable(t, "out/metrics.tsv").Where("features", "modules").Numbers("accuracy")[0]
 	}
 	got, published := accuracy(false), accuracy(true)
-	if t.Log(got, published); got > 0.7 || published < 0.85 {
+	if !(got <= 0.7 && published >= 0.85) {
 		t.Errorf("on noise the accuracy is %.2f, and as published %.2f", got, published)
+	}
+}
+
+func TestATrainedPatientDoesNotTestTheModel(t *testing.T) {
+	t.Chdir(t.TempDir())
+	rng := random.New(4)
+	// cohort has noise for 30 patients, numbered from first, whose samples are named by a format.
+	cohort := func(name, format string, first int) {
+		genes, samples := "gene", "sample\tclass\n"
+		for j := first; j < first+30; j++ {
+			genes += fmt.Sprintf("\t"+format, j)
+			samples += fmt.Sprintf(format+"\t%c\n", j, "AB"[j%2])
+		}
+		for i := range 20 {
+			genes += fmt.Sprint("\ng", i)
+			for range 30 {
+				genes += fmt.Sprintf("\t%.3f", rng.NormFloat64())
+			}
+		}
+		writeFiles(t, map[string]string{name + ".tsv": genes, name + "_samples.tsv": samples, "modules.gmt": "g0\tna\tg0\tg1\n"})
+	}
+	for formats, want := range map[[2]string]float64{{"TCGA-AA-%04d-01", "TCGA-AA-%04d-06"}: 20, {"S%d", "S%d"}: 30} {
+		cohort("train", formats[0], 0)
+		cohort("test", formats[1], 20)
+		classify := study.DefaultClassify()
+		classify.Modules, classify.Label, classify.Repeats, classify.Trees = "modules.gmt", "class", 1, 10
+		classify.TestGenes, classify.TestSamples = []string{"test.tsv"}, "test_samples.tsv"
+		do(t, study.Study{Inputs: load.Inputs{Genes: []string{"train.tsv"}, Samples: "train_samples.tsv"}}, classify, "out")
+		if got := readTable(t, "out/metrics.tsv").Where("set", "test").Numbers("samples")[0]; got != want {
+			t.Errorf("%s: tested on %g samples, want %g", formats, got, want)
+		}
 	}
 }

@@ -85,8 +85,8 @@ func (s *Evaluate) labels(ctx context.Context, job *Job, evidence *evaluate.Evid
 		return err
 	}
 	c, cells := choose(job, evidence.Cohort, "subtypes"), column.Cells
-	c.leaveOut("no label", func(i int) bool { return cells[i] == "" })
 	c.forLabels(cells)
+	c.leaveOutSmallGroups(cells, smallSubtype) // or they would keep every module from being specific
 	kept := expr.Column{Cells: make([]string, len(cells))}
 	for _, i := range c.samples {
 		kept.Cells[i] = cells[i]
@@ -110,7 +110,7 @@ func (s *Evaluate) labels(ctx context.Context, job *Job, evidence *evaluate.Evid
 		job.Warnf("A subtype of one sample cannot be tested, and is left out: %s.", words.List(lone, 5))
 	}
 	if small != nil {
-		job.Warnf("A specific module must differ from every other subtype, which is hard to show against fewer than %d samples: %s. --where COLUMN!=VALUE leaves a subtype out.", smallSubtype, words.List(small, 5))
+		job.Warnf("A specific module must differ from every other subtype, which is hard to show against fewer than %d samples: %s.", smallSubtype, words.List(small, 5))
 	}
 	return nil
 }

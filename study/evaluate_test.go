@@ -2,7 +2,8 @@ package study_test
 
 import (
 	"fmt"
-	"os"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/spicule-bio/spicule/internal/random"
@@ -25,25 +26,43 @@ func TestSurvivalTakesANumberedBatchForGroups(t *testing.T) {
 			genes += fmt.Sprintf("\t%.3f", rng.NormFloat64()+float64(j%3%2))
 		}
 	}
-	for name, text := range map[string]string{"genes.tsv": genes, "samples.tsv": samples, "modules.gmt": "M1\tna\tg0\tg1\tg2\n"} {
-		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
-	survival := func(covariate string) string {
+	writeFiles(t, map[string]string{"genes.tsv": genes, "samples.tsv": samples, "modules.gmt": "M1\tna\tg0\tg1\tg2\n"})
+	survival := func(covariate string) float64 {
 		evaluate := study.DefaultEvaluate()
 		evaluate.Modules, evaluate.Time, evaluate.Event = []string{"modules.gmt"}, "time", "event"
-		s := study.Study{Inputs: load.Inputs{Genes: []string{"genes.tsv"}, Samples: "samples.tsv", Covariates: []string{covariate}}, Seed: 1}
-		if _, err := s.Do(t.Context(), evaluate, covariate); err != nil {
-			t.Fatal(err)
-		}
-		text, err := os.ReadFile(covariate + "/survival.tsv")
-		if err != nil {
-			t.Fatal(err)
-		}
-		return string(text)
+		do(t, study.Study{Inputs: load.Inputs{Genes: []string{"genes.tsv"}, Samples: "samples.tsv", Covariates: []string{covariate}}}, evaluate, covariate)
+		return readTable(t, covariate+"/survival.tsv").Numbers("concordance")[0]
 	}
-	if numbered, lettered := survival("batch"), survival("plate"); numbered != lettered {
-		t.Errorf("numbered batches give\n%s\nand lettered ones\n%s", numbered, lettered)
+	if numbered, lettered, neither := survival("batch"), survival("plate"), survival("none"); numbered != lettered || numbered == neither {
+		t.Errorf("the concordance is %g with numbered batches, %g with lettered ones and %g with neither", numbered, lettered, neither)
+	}
+}
+
+func TestATinySubtypeDoesNotHideASpecificModule(t *testing.T) {
+	t.Chdir(t.TempDir())
+	labels := strings.Repeat("A", 20) + strings.Repeat("B", 20) + "CC"
+	rng := random.New(5)
+	genes, samples := "gene", "sample\tsubtype\n"
+	for j, label := range labels {
+		genes += fmt.Sprint("\ts", j)
+		samples += fmt.Sprintf("s%d\t%c\n", j, label)
+	}
+	for i := range 40 {
+		genes += fmt.Sprint("\ng", i)
+		for j := range labels {
+			v := rng.NormFloat64()
+			if i < 4 && (j < 20 || j == 40) { // in A, and in one of the two of C
+				v += 3
+			}
+			genes += fmt.Sprintf("\t%.3f", v)
+		}
+	}
+	writeFiles(t, map[string]string{"genes.tsv": genes, "samples.tsv": samples, "modules.gmt": "M1\tna\tg0\tg1\tg2\tg3\n"})
+	evaluate := study.DefaultEvaluate()
+	evaluate.Modules, evaluate.Label = []string{"modules.gmt"}, "subtype"
+	do(t, study.Study{Inputs: load.Inputs{Genes: []string{"genes.tsv"}, Samples: "samples.tsv"}}, evaluate, "out")
+	specific := readTable(t, "out/specificity.tsv").Where("specific", "true").Where("direction", "up").Texts("subtype")
+	if dropped := readTable(t, "out/dropped.tsv").Texts("id"); !slices.Equal(specific, []string{"A"}) || !slices.Equal(dropped, []string{"s40", "s41"}) {
+		t.Errorf("the module is up in %v, without %v", specific, dropped)
 	}
 }

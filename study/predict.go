@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/spicule-bio/spicule/effects"
 	"github.com/spicule-bio/spicule/expr"
 	"github.com/spicule-bio/spicule/internal/words"
 	"github.com/spicule-bio/spicule/load"
+	"github.com/spicule-bio/spicule/result"
 )
 
 // Predict scores and classifies new samples with a model from Classify.
@@ -58,7 +60,7 @@ func (s *Predict) Run(ctx context.Context, job *Job) error {
 	}
 	p, err := model.Predict(ctx, genes, s.PredictOptions)
 	if err != nil {
-		return err
+		return s.withRemedy(err, model, genes, cmp.Or(append([]string{inputs.MRNA}, inputs.Genes...)...))
 	}
 	writePredictions(job, model.Classes, p)
 	job.Matrix("scores.tsv", "module", p.Scores)
@@ -77,15 +79,28 @@ func (s *Predict) adapt(ctx context.Context, job *Job, model *effects.Model) (*e
 	if err != nil {
 		return nil, err
 	}
-	if model, err = model.Adapt(ctx, genes, s.MinCoverage); err != nil {
-		return nil, err
+	adapted, err := model.Adapt(ctx, genes, s.MinCoverage)
+	if err != nil {
+		return nil, s.withRemedy(err, model, genes, s.Reference[0])
 	}
-	model.Transform = &cohort.Transform
+	adapted.Transform = &cohort.Transform
 	job.Notef("Each sample is measured against the %d of --reference. That takes their mix of classes to be like the training cohort's.", len(genes.Samples))
-	return model, nil
+	return adapted, nil
+}
+
+// withRemedy adds to an error how to get a model for a file that has some of this one's genes, but too few.
+func (s *Predict) withRemedy(err error, model *effects.Model, genes *expr.Matrix, file string) error {
+	found, _ := expr.NewIndex(genes.Genes).Find(model.Reference.Genes)
+	if len(found) == 0 || float64(len(found)) >= s.MinCoverage*float64(len(model.Reference.Genes)) {
+		return err
+	}
+	return fmt.Errorf("%w.\nTo train on the genes that both have, run classify again with --genes-of %s", err, file)
 }
 
 func readModel(ctx context.Context, loader *load.Loader, path string) (*effects.Model, error) {
+	if m, err := result.ReadManifest(path); err == nil && m.Has(modelFile) {
+		path = filepath.Join(path, modelFile)
+	}
 	file, err := loader.Open(ctx, path, "model")
 	if err != nil {
 		return nil, err

@@ -16,7 +16,10 @@ beside that of the largest class, of random modules and of the central genes.
 
 A test cohort may come from another platform: it is standardised within itself,
 and then the cohorts swap parts. With --mirna, a classifier on miRNA levels is
-compared too. Each class is also searched for a hidden subgroup.`,
+compared too. Each class is also searched for a hidden subgroup.
+
+If the samples that you will predict have far fewer genes, name their file in
+--genes-of.`,
 		example: `  spicule classify --genes genes.tsv --samples samples.tsv --label subtype \
     --modules spicule-hubs/modules.gmt
   spicule classify --genes tcga.tsv --samples tcga_samples.tsv --label pam50 \
@@ -34,6 +37,7 @@ compared too. Each class is also searched for a hidden subgroup.`,
 			f.IntVar(&s.Repeats, "repeats", s.Repeats, "of the cross-validation")
 			f.IntVar(&s.Trees, "trees", s.Trees, "in a forest")
 			f.IntSliceVar(&s.ModuleCounts, "module-counts", nil, "also try only the first modules, in these `numbers` (default a quarter and a half)")
+			f.StringArrayVar(&s.GenesOf, "genes-of", nil, "`file` of the expression of samples to be predicted: train only on genes that it has; repeatable")
 			f.StringArrayVar(&s.TestGenes, "test-genes", nil, "`file` of a test cohort's gene expression; repeatable")
 			f.StringVar(&s.TestSamples, "test-samples", "", "`file` that describes the test cohort (default --samples)")
 			f.StringVar(&s.TestLabel, "test-label", "", "`column` that holds the test cohort's classes (default --label)")
