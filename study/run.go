@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -134,6 +135,11 @@ func (p *pipeline) open(ctx context.Context) error {
 		}
 	}
 	p.job.keep(loader.TakeRecord())
+	for _, path := range []string{p.Validated, p.GeneSets} {
+		if info, err := os.Stat(path); path == "-" || err == nil && info.Mode()&os.ModeNamedPipe != 0 {
+			return usagef("%s is a pipe, and several stages read it: save it to a file", path)
+		}
+	}
 	files := []string{p.Centroids, p.DiseaseGenes, p.Validated, p.CernaNetwork, p.TestSamples, p.GeneSets, p.Query, p.Coding, p.CncNetwork}
 	return loader.Find(slices.Concat(files, p.TestGenes, p.PPI)...)
 }

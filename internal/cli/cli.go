@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/spicule-bio/spicule/internal/memory"
 	"github.com/spicule-bio/spicule/load"
@@ -130,17 +129,6 @@ lncRNAs influence. Try it with 'spicule demo'.`,
 		root.AddCommand(command(a))
 	}
 	return root
-}
-
-// missingFlags names each required flag that was not given, with what it is for.
-func missingFlags(cmd *cobra.Command) (err error) {
-	cmd.Flags().VisitAll(func(f *pflag.Flag) {
-		if f.Annotations[cobra.BashCompOneRequiredFlag] != nil && !f.Changed {
-			_, usage := pflag.UnquoteUsage(f)
-			err = errors.Join(err, fmt.Errorf("%s needs --%s: %s", cmd.Name(), f.Name, usage))
-		}
-	})
-	return err
 }
 
 // start checks and applies the settings that all commands share.

@@ -54,7 +54,7 @@ func dataGetCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "get NAME...", Short: "Fetch reference files into the cache",
 		Example: "  spicule data get lncpath gdcrnatools",
-		Args:    cobra.MatchAll(cobra.MinimumNArgs(1), cobra.OnlyValidArgs),
+		Args:    cobra.MatchAll(needs("the names of files from 'spicule data list'", many), cobra.OnlyValidArgs),
 		RunE: func(cmd *cobra.Command, names []string) error {
 			for _, name := range names {
 				e, _ := catalogue.Find(name)

@@ -23,7 +23,7 @@ scale. Then it counts the samples, genes and miRNAs that each pair of files
 has in common, through any annotation among them.`,
 		Example: `  spicule inspect genes.tsv.gz mirna.csv targets.xlsx clinical.txt
   spicule inspect cohort.RData cohort.RData:counts --json`,
-		Args: cobra.MinimumNArgs(1),
+		Args: needs("the files to look at", many),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			loader := load.Loader{Inputs: a.study.Inputs}
 			inspection, err := loader.Inspect(cmd.Context(), paths)

@@ -26,7 +26,7 @@ Merge reads the input files again, so run it where the shards were run.`,
 		Example: `  spicule network --genes genes.tsv --mirna mirna.tsv --targets targets.tsv --shard 1/2 -o shards/1
   spicule network --genes genes.tsv --mirna mirna.tsv --targets targets.tsv --shard 2/2 -o shards/2
   spicule merge shards -o network`,
-		Args: cobra.MatchAll(cobra.MinimumNArgs(1), func(cmd *cobra.Command, _ []string) error {
+		Args: cobra.MatchAll(needs("the folders of the shards", many), func(cmd *cobra.Command, _ []string) error {
 			if cmd.Flags().Changed("seed") || cmd.Flags().Changed("as-published") {
 				return errors.New("merge takes --seed and --as-published from the shards: leave them out")
 			}

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -37,12 +35,9 @@ cohort's.`,
 		},
 	}.command(a)
 	cmd.Use += " MODEL"
-	cmd.Args = func(_ *cobra.Command, args []string) error {
-		if len(args) != 1 {
-			return errors.New("give one model: the model.spicule that classify wrote")
-		}
+	cmd.Args = cobra.MatchAll(needs("one model: the model.spicule that classify wrote, or its folder", 1), func(_ *cobra.Command, args []string) error {
 		stage.Model = args[0]
 		return nil
-	}
+	})
 	return cmd
 }

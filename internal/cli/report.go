@@ -21,7 +21,7 @@ report.html, one page that opens in a browser with no network, and each
 figure as SVG in figures/. 'spicule run' does this by itself.`,
 		Example: `  spicule report spicule-run
   spicule report spicule-run --figures png,pdf`,
-		Args: cobra.MatchAll(cobra.ExactArgs(1), func(*cobra.Command, []string) error { return options.Check() }),
+		Args: cobra.MatchAll(needs("one result folder", 1), func(*cobra.Command, []string) error { return options.Check() }),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := report.Write(progress.Watch(cmd.Context(), a.console.watch), args[0], options); err != nil {
 				return err

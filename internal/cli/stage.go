@@ -43,7 +43,7 @@ func (c stageCommand[S]) command(a *app) *cobra.Command {
 	var sharing study.Sharing
 	cmd := &cobra.Command{
 		Use: stage.Name(), GroupID: c.group, Short: c.short, Long: c.long, Example: c.example,
-		Args: cobra.MatchAll(cobra.NoArgs, func(cmd *cobra.Command, _ []string) error {
+		Args: cobra.MatchAll(onlyFlags, func(cmd *cobra.Command, _ []string) error {
 			if c.configure == nil {
 				return nil
 			}
@@ -60,6 +60,7 @@ func (c stageCommand[S]) command(a *app) *cobra.Command {
 	flags.SortFlags = false
 	c.inputs.bind(flags, &a.study.Inputs)
 	c.flags(flags, stage)
+	refuseSecondFiles(flags)
 	bindSharing(flags, stage, &sharing)
 	flags.StringVarP(&dir, "output", "o", "spicule-"+stage.Name(), "result `folder`")
 	for _, name := range c.required {
