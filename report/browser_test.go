@@ -152,7 +152,10 @@ func testPhone(t *testing.T, b *browser, _ *tsv.Table) {
 	if beyond := b.eval(`document.documentElement.scrollWidth - innerWidth`).(float64); beyond > 0 {
 		t.Errorf("the page is %g pixels too wide", beyond)
 	}
-	if scale := b.eval(`Math.min(...$$(".art svg").map(svg => svg.getScreenCTM().a))`).(float64); scale < 0.65 {
-		t.Errorf("a figure is shrunk to %.2f of its size", scale)
+	const scale = `$("#score--scores svg").getScreenCTM().a`
+	whole := b.eval(scale).(float64)
+	b.click("#score--scores figcaption a:last-child")
+	if large := b.eval(scale).(float64); whole > 0.85 || large < 1 {
+		t.Errorf("a wide figure has %.2f of its size, and enlarged %.2f", whole, large)
 	}
 }

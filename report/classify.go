@@ -89,7 +89,7 @@ func plotMemberLevels(s *stage) {
 		plot := crossTable(levels[module].sorted(func(r row) float64 { return -between[r.text("gene")] }), textOf("gene"), textOf("class"), numberOf("z"), unknown)
 		n := min(len(plot.Rows), mostNames)
 		plot.Rows, plot.Values = plot.Rows[:n], plot.Values[:n]
-		plot.Notes, plot.Scale, plot.Limit = []string{"Module " + module}, "Mean z-score", 1.5
+		plot.Notes, plot.Scale, plot.Limit = []string{"Module " + module}, "Mean z-score", max(reach(plot), 1)
 		if genes := strings.Join(distinct(plot.Rows), ","); !shown[genes] {
 			shown[genes] = true
 			s.plot("members-"+module, plot, "The genes of "+module+" by class", "One of the modules that the model leans on most. The genes that differ most between the classes come first.%s",
@@ -170,7 +170,7 @@ func drawSubgroups(s *stage) {
 		whole.Name, whole.Colour = class, s.study.classColour(class)
 		plot := figure.XY{X: figure.Axis{Title: "Module scores, first principal component"}, Y: figure.Axis{Title: "Density", Holds: fromZero}, Series: []figure.Series{whole}}
 		for i, part := range parts[class].rows {
-			plot.Series = append(plot.Series, mixturePart(part, whole.X, choose(i == 0, "Parts of the mixture", "")))
+			plot.Series = append(plot.Series, mixturePart(part, whole.X, choose(i == 0, choose(part.flag("subgroup"), "Subgroups", "Fitted parts, not subgroups"), "")))
 		}
 		verdict := "The samples fall into two groups, of " + words.List(parts[class].texts("samples"), 2) + "."
 		if first := parts[class].rows[0]; !first.flag("subgroup") {

@@ -32,7 +32,7 @@ func drawCNC(s *stage) {
 		for _, support := range cutoffs.filter(flagged("chosen")).numbers("support") {
 			plot.X.Rules = limitAt(support, "used")
 		}
-		s.plot("support", plot, "Size of the network by support", "Asking more data sets to agree leaves fewer and surer edges of co-expression.")
+		s.plot("support", plot, "Size of the network by support", "Asking more data sets to agree leaves fewer and surer edges of co-expression. A curve ends where nothing is left.")
 	}
 	s.list("Data sets", "datasets.tsv")
 	builder := newNetwork("network.tsv", "Data sets (0 for a protein interaction)")

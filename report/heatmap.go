@@ -169,6 +169,14 @@ func crossTable(t table, rowName, columnName func(row) string, value func(row) f
 	return plot
 }
 
+// reach returns how far from 0 the values of a heat map go, so that no colour need be capped.
+func reach(plot figure.Heatmap) (limit float64) {
+	for _, v := range present(slices.Concat(plot.Values...)) {
+		limit = max(limit, v, -v)
+	}
+	return limit
+}
+
 // writeValues has the cells of a heat map show their values.
 func writeValues(plot *figure.Heatmap, spell func(float64) string) {
 	plot.Texts = each(plot.Values, func(values []float64) []string {

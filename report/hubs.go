@@ -117,7 +117,7 @@ func plotMiRNALevels(s *stage, miRNAs []string) {
 	if len(plot.Columns) < 2 {
 		return
 	}
-	plot.Scale, plot.Limit = "Mean z-score", 1.5
+	plot.Scale, plot.Limit = "Mean z-score", max(reach(plot), 1)
 	s.plot("mirna-levels", plot, "Levels of those miRNAs by class", "A module's score can rise because its miRNAs fall, or because its central gene rises and soaks them up.")
 }
 

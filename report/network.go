@@ -83,7 +83,8 @@ func methodNetwork(s *stage) string {
 	return choose(s.Has("candidates.tsv"), "Each gene's regulating miRNAs were selected from its predicted ones by cross-validated elastic-net regression"+
 		choose(s.setting("filter") == "f-test", " and an F-test. ", ". "), "") +
 		"A ceRNA network was inferred by " + cmp.Or(networkMethods[s.setting("method")].name, "{method}") +
-		choose(s.setting("method") == "sponge" && !s.AsPublished, " (here by a closed-form test in place of the simulated null)", "") +
+		choose(s.setting("method") == "sponge" && !s.AsPublished, " (here by a closed-form test in place of the simulated null"+
+			choose(s.Has("candidates.tsv"), ", applied to the lesser of mscor and a held-out mscor)", ")"), "") +
 		choose(ownTests[s.setting("method")] != "" && !s.AsPublished, ", here with "+ownTests[s.setting("method")], "") +
 		choose(s.setting("min-shared") != "", ", among the pairs that share at least {min-shared} miRNAs (p < {max-sharing-p})", "") +
 		choose(s.setting("all") == "true", ", and every tested pair was listed.", ", keeping edges with "+words.List(limits, 4)+".")

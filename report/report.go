@@ -103,7 +103,7 @@ func (all *study) checkLetters() {
 		}
 	}
 	if figures != nil {
-		all.Root.problemf("PNG and PDF have only Latin, Greek and Cyrillic letters, so □ stands in for some of %s in %s (%s). The SVG files keep every letter: export those with Inkscape or a browser.",
+		all.Root.problemf("PNG and PDF have only Latin, Greek and Cyrillic letters, so □ stands for letters of %s in %s (%s). The SVG files keep every letter: export those with Inkscape or a browser.",
 			words.List(labels, 3), words.Count(len(figures), "figure"), words.List(figures, 3))
 	}
 }

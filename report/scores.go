@@ -64,10 +64,8 @@ func (s *stage) plotPlainScores(scores profiles) {
 	slices.SortStableFunc(scores.rows, func(a, b profile) int { return cmp.Compare(extreme(b), extreme(a)) })
 	for _, r := range scores.rows[:min(len(scores.rows), mostProfiles)] {
 		plot.Rows, plot.Values = append(plot.Rows, r.name), append(plot.Values, r.values)
-		for _, v := range present(r.values) {
-			plot.Limit = max(plot.Limit, v, -v)
-		}
 	}
+	plot.Limit = reach(plot)
 	s.plot("scores", plot, "Module scores", "Each row is a module, with the scores furthest from 0 first.%s", topOf(len(plot.Rows), len(scores.rows), "modules"))
 }
 

@@ -1,4 +1,4 @@
-// Sorting and searching of tables, saving of figures, and the contents' marker.
+// Sorting and searching of tables, saving and enlarging of figures, and the contents' marker.
 // Users' text enters the page only as text nodes, through element().
 "use strict";
 
@@ -71,16 +71,18 @@ function animate(listing) {
   refresh();
 }
 
+// equip lets a figure be saved, and enlarged where the page has to shrink it.
+function equip(figure) {
+  const art = figure.querySelector(".art"), svg = art.firstElementChild;
+  const file = () => new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
+  const zoom = action("Enlarge", () => { zoom.textContent = art.classList.toggle("large") ? "Show whole" : "Enlarge"; });
+  figure.querySelector("figcaption").append(" ", action("Save SVG", () => save(file(), figure.id + ".svg")), " ", zoom);
+  new ResizeObserver(() => { zoom.hidden = art.clientWidth > 0.85 * svg.viewBox.baseVal.width; }).observe(art);
+}
+
 addEventListener("DOMContentLoaded", () => {
   document.querySelectorAll(".listing").forEach(animate);
-
-  for (const figure of document.querySelectorAll("figure")) {
-    const svg = () => new Blob([new XMLSerializer().serializeToString(figure.querySelector("svg"))], { type: "image/svg+xml" });
-    figure.querySelector("figcaption").append(" ", action("Save SVG", () => save(svg(), figure.id + ".svg")));
-    const art = figure.querySelector(".art"), hint = element("i", { hidden: true }, "Scroll sideways for the rest of the figure.");
-    figure.querySelector("figcaption").prepend(hint);
-    new ResizeObserver(() => { hint.hidden = art.scrollWidth <= art.clientWidth + 1; }).observe(art);
-  }
+  document.querySelectorAll("figure").forEach(equip);
 
   const copy = byId("copy-methods");
   copy.hidden = !navigator.clipboard;
