@@ -100,15 +100,17 @@ var makeStudy = sync.OnceValue(func() error {
 	if err != nil {
 		return err
 	}
-	var added []string
 	for _, stage := range extraStages {
 		if err := spicule(stage[1] + " -o @study/" + stage[0]); err != nil {
 			return err
 		}
-		added = append(added, stage[0])
-	}
-	if err := editManifest(filepath.Join(scratch, "study"), func(m *result.Manifest) { m.Stages = append(m.Stages, added...) }); err != nil {
-		return err
+		added, err := result.ReadManifest(filepath.Join(scratch, "study", stage[0]))
+		if err != nil {
+			return err
+		}
+		if err := editManifest(filepath.Join(scratch, "study"), func(m *result.Manifest) { m.AddStage(stage[0], added) }); err != nil {
+			return err
+		}
 	}
 	return spicule("report @study")
 })

@@ -52,7 +52,7 @@ var ownTests = map[string]string{
 }
 
 const (
-	oneStatistic  = "permutation tests of one statistic over all shared miRNAs"
+	oneStatistic  = "a closed-form test that permutations of one statistic over all shared miRNAs had to confirm"
 	popularMiRNAs = "a test of sharing that allows for miRNAs with many targets"
 )
 
@@ -84,7 +84,7 @@ func methodNetwork(s *stage) string {
 		choose(s.setting("filter") == "f-test", " and an F-test. ", ". "), "") +
 		"A ceRNA network was inferred by " + cmp.Or(networkMethods[s.setting("method")].name, "{method}") +
 		choose(s.setting("method") == "sponge" && !s.AsPublished, " (here by a closed-form test in place of the simulated null"+
-			choose(s.Has("candidates.tsv"), ", applied to the lesser of mscor and a held-out mscor)", ")"), "") +
+			choose(s.Has("candidates.tsv"), ", allowing for the selection of those miRNAs)", ")"), "") +
 		choose(ownTests[s.setting("method")] != "" && !s.AsPublished, ", here with "+ownTests[s.setting("method")], "") +
 		choose(s.setting("min-shared") != "", ", among the pairs that share at least {min-shared} miRNAs (p < {max-sharing-p})", "") +
 		choose(s.setting("all") == "true", ", and every tested pair was listed.", ", keeping edges with "+words.List(limits, 4)+".")

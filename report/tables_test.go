@@ -1,9 +1,11 @@
 package report_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/spicule-bio/spicule/figure"
 	"github.com/spicule-bio/spicule/report"
 	"github.com/spicule-bio/spicule/result"
 )
@@ -58,6 +60,49 @@ func TestTheTestCohortKeepsItsOwnClasses(t *testing.T) {
 	})
 	draw(t, dir, report.Options{})
 	requireAll(t, readFile(t, dir, "figures", "classify--test-scores.svg"), ">C<", ">D<")
+}
+
+// textsOf returns the texts of a figure, in the order that they are drawn.
+func textsOf(t *testing.T, dir, name string) (texts string) {
+	for _, match := range regexp.MustCompile(`>([^<>]+)</text>`).FindAllStringSubmatch(readFile(t, dir, "figures", name+".svg"), -1) {
+		texts += "|" + match[1]
+	}
+	return texts + "|"
+}
+
+func TestRowsOfAConfusionMatrixAreTrueClasses(t *testing.T) {
+	dir := folderOf(t, "classify", func(f *result.Folder) {
+		f.Manifest.Settings = map[string]any{"model": "svm"}
+		counts := f.Table("confusion.tsv", "features", "model", "set", "actual", "predicted", "count")
+		for i, count := range []int{11, 12, 21, 22} {
+			counts.Row("modules", "svm", "cv", "AB"[i/2:][:1], "AB"[i%2:][:1], count)
+		}
+	})
+	draw(t, dir, report.Options{})
+	requireAll(t, textsOf(t, dir, "classify--confusion-cv"), "|11|12|21|22|A|B|True class|")
+}
+
+func TestSurvivalCurvesKeepTheirGroups(t *testing.T) {
+	dir := folderOf(t, "evaluate", func(f *result.Folder) {
+		f.Table("survival.tsv", "module", "hr").Row("M1", 3)
+		curves := f.Table("curves.tsv", "module", "group", "time", "at_risk", "survival")
+		curves.Row("M1", "low", 5, 40, 0.9)
+		curves.Row("M1", "high", 5, 30, 0.5)
+		curves.Row("M2", "high", 1, 99, 0.1)
+	})
+	draw(t, dir, report.Options{})
+	requireAll(t, textsOf(t, dir, "evaluate--survival-m1"), "|High risk|30|", "|Low risk|40|")
+	requireAll(t, readFile(t, dir, "figures", "evaluate--survival-m1.svg"), figure.Vermillion.Hex()+`">High risk`)
+}
+
+func TestAVolcanoKeepsTheDirection(t *testing.T) {
+	for key, change := range map[string]float64{"Lower": -2, "Higher": 2} {
+		dir := folderOf(t, "diffexp", func(f *result.Folder) {
+			f.Table("diffexp.tsv", "gene", "log2_fold_change", "p_adj", "differential").Row("ESR1", change, 0.001, true)
+		})
+		draw(t, dir, report.Options{})
+		requireAll(t, textsOf(t, dir, "diffexp--volcano"), "|ESR1|"+key+"|")
+	}
 }
 
 func TestAModuleWithTheWrongSignsIsMarked(t *testing.T) {
