@@ -119,15 +119,17 @@ func (t *Table) Symbol(id string) string {
 
 // Biotype returns the biotype of a gene as its source spells it, or "". A symbol
 // that a coding gene shares with others is taken to mean the coding gene.
-func (t *Table) Biotype(id string) (biotype string) {
-	for _, entries := range [][]int32{t.find(id), t.related(id)} {
-		for _, i := range entries {
-			if b := t.Genes[i].Biotype; biotype == "" || ClassOf(b) == expr.MRNA && !IsEnsembl(id) {
-				biotype = b
-			}
-		}
-		if biotype != "" {
-			break
+func (t *Table) Biotype(id string) string {
+	if biotype := t.biotypeAmong(t.find(id), id); biotype != "" {
+		return biotype
+	}
+	return t.biotypeAmong(t.related(id), id)
+}
+
+func (t *Table) biotypeAmong(entries []int32, id string) (biotype string) {
+	for _, i := range entries {
+		if b := t.Genes[i].Biotype; biotype == "" || ClassOf(b) == expr.MRNA && !IsEnsembl(id) {
+			biotype = b
 		}
 	}
 	return biotype

@@ -48,10 +48,10 @@ func NewSurvey(ctx context.Context, rows [][]float64) (Survey, error) {
 	switch negative, large := s.Least < 0, s.Greatest > greatestLog; {
 	case !negative && whole:
 		s.Scale = Counts
-	case !negative && (large || spreadsLinearly(rows)), large && 100*countAbove(rows, greatestLog) > len(rows)*len(rows[0])-s.Missing:
+	case !negative && (large || spreadsLinearly(ctx, rows)), large && 100*countAbove(rows, greatestLog) > len(rows)*len(rows[0])-s.Missing:
 		s.Scale = Linear
 	}
-	return s, err
+	return s, cmp.Or(err, ctx.Err())
 }
 
 func bounds(rows [][]float64) (least, greatest float64, missing int) {
@@ -88,20 +88,23 @@ func countAbove(rows [][]float64, limit float64) (n int) {
 // spreadsLinearly reports whether rows bear both marks of unlogged expression: they reach further
 // above their medians than below, and their spread grows with their level. Only rows with a
 // median of 2 or more count, since log2(x + 1) is itself nearly linear below that.
-func spreadsLinearly(rows [][]float64) bool {
+func spreadsLinearly(ctx context.Context, rows [][]float64) bool {
 	const leastSamples, leastRows, mostRows, leastSkew = 10, 12, 300, 0.15
-	type shape struct{ level, spread float64 }
-	var shapes []shape
-	var skews []float64
-	for i := 0; i < len(rows); i += 1 + len(rows)/mostRows {
-		values := slices.DeleteFunc(slices.Clone(rows[i]), math.IsNaN)
+	type shape struct{ level, spread, skew float64 }
+	step := 1 + len(rows)/mostRows
+	shapes, _ := parallel.Map(ctx, (len(rows)+step-1)/step, func(k int) (shape, error) {
+		values := slices.DeleteFunc(slices.Clone(rows[k*step]), math.IsNaN)
 		if len(values) < leastSamples {
-			continue
+			return shape{}, nil
 		}
 		slices.Sort(values)
-		if low, mid, high := stats.Quantile(values, 0.1), stats.Quantile(values, 0.5), stats.Quantile(values, 0.9); mid >= 2 && high > low {
-			shapes, skews = append(shapes, shape{mid, high - low}), append(skews, (high+low-2*mid)/(high-low))
-		}
+		low, mid, high := stats.Quantile(values, 0.1), stats.Quantile(values, 0.5), stats.Quantile(values, 0.9)
+		return shape{mid, high - low, (high + low - 2*mid) / (high - low)}, nil
+	})
+	shapes = slices.DeleteFunc(shapes, func(s shape) bool { return s.level < 2 || s.spread == 0 })
+	skews := make([]float64, len(shapes))
+	for k, s := range shapes {
+		skews[k] = s.skew
 	}
 	if len(shapes) < leastRows || stats.Median(skews) < leastSkew {
 		return false

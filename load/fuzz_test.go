@@ -55,7 +55,7 @@ func FuzzReaders(f *testing.F) {
 			},
 			func(r *table.Reader) {
 				if file, err := l.readTargetFile(ctx, r, annotation.IsMiRNA, nil); err == nil {
-					must(l.targetMatcher(ctx)).translate(file)
+					must(must(l.targetMatcher(ctx)).translate(ctx, file))
 				}
 			},
 		} {

@@ -27,7 +27,9 @@ func (l *Loader) GeneSets(ctx context.Context, path string) ([]geneset.Set, erro
 		for k, gene := range set.Genes {
 			set.Genes[k] = t.one(gene)
 		}
-		sets[i].Genes = distinct(set.Genes)
+		if t.renamed > 0 { // two IDs may then name one gene
+			sets[i].Genes = distinct(set.Genes)
+		}
 	}
 	l.notef("%s: %s%s.", path, words.Count(len(sets), "gene set"), t.summary(" of "))
 	l.warnOfDates(path, t.unmatched())
@@ -61,6 +63,9 @@ func readSets(r *table.Reader) (sets []geneset.Set, err error) {
 		sets[i].Genes = append(sets[i].Genes, row.Text(member))
 		return nil
 	})
+	for i, set := range sets {
+		sets[i].Genes = distinct(set.Genes)
+	}
 	return sets, err
 }
 

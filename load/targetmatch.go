@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"github.com/spicule-bio/spicule/annotation"
+	"github.com/spicule-bio/spicule/internal/intern"
+	"github.com/spicule-bio/spicule/internal/parallel"
 	"github.com/spicule-bio/spicule/target"
 )
 
@@ -40,9 +42,18 @@ func (l *Loader) targetMatcher(ctx context.Context) (m *targetMatcher, err error
 	}
 	m.miRNAs = m.known.MiRNANames(m.measured)
 	m.species = speciesNamed(cmp.Or(l.Inputs.Species, m.known.Species(m.measured), "hsa"))
-	t := newTranslator(m.genes)
-	m.geneName = func(ids []string) string { return t.all(ids)[0] }
+	m.geneName = m.measuredName
 	return m, nil
+}
+
+// measuredName returns the name in the cohort of the gene with these IDs, or else its first ID.
+func (m *targetMatcher) measuredName(ids []string) string {
+	for _, id := range ids {
+		if name, ok := m.genes.Find(id); ok {
+			return name
+		}
+	}
+	return ids[0]
 }
 
 func (m *targetMatcher) isMiRNA(id string) bool {
@@ -121,21 +132,21 @@ func (m *targetMatcher) miRNANames(ids []string, family bool) (names []string) {
 }
 
 // translate returns a file's distinct pairs, grouped by miRNA.
-func (m *targetMatcher) translate(f *targetFile) target.Table {
-	var miRNAs, genes idList
+func (m *targetMatcher) translate(ctx context.Context, f *targetFile) (target.Table, error) {
+	var miRNAs, genes intern.Table
 	geneOf := make([]int32, len(f.genes.ids))
 	for i, ids := range f.genes.ids {
-		geneOf[i] = genes.number(m.geneName(ids))
+		geneOf[i] = genes.Number(m.geneName(ids))
 	}
 	miRNAsOf := make([][]int32, len(f.miRNAs.ids))
 	for i, ids := range f.miRNAs.ids {
 		for _, name := range m.miRNANames(ids, f.families) {
-			if n := miRNAs.number(name); n >= 0 {
-				miRNAsOf[i] = append(miRNAsOf[i], n)
+			if isID(name) {
+				miRNAsOf[i] = append(miRNAsOf[i], miRNAs.Number(name))
 			}
 		}
 	}
-	bound := make([][]int32, len(miRNAs.ids))
+	bound := make([][]int32, len(miRNAs.Names))
 	for _, pair := range f.pairs {
 		if miRNAsOf[pair[0]] == nil {
 			f.skipped[otherSpecies]++
@@ -144,12 +155,20 @@ func (m *targetMatcher) translate(f *targetFile) target.Table {
 			bound[n] = append(bound[n], geneOf[pair[1]])
 		}
 	}
-	pairs := make(target.Table, 0, len(f.pairs))
+	err := parallel.For(ctx, len(bound), func(n int) error {
+		slices.Sort(bound[n])
+		bound[n] = slices.Compact(bound[n])
+		return nil
+	})
+	starts := make([]int, len(bound)+1)
 	for n, list := range bound {
-		slices.Sort(list)
-		for _, g := range slices.Compact(list) {
-			pairs = append(pairs, target.Pair{MiRNA: miRNAs.ids[n][0], Gene: genes.ids[g][0]})
-		}
+		starts[n+1] = starts[n] + len(list)
 	}
-	return pairs
+	pairs := make(target.Table, starts[len(bound)])
+	return pairs, cmp.Or(err, parallel.For(ctx, len(bound), func(n int) error {
+		for k, g := range bound[n] {
+			pairs[starts[n]+k] = target.Pair{MiRNA: miRNAs.Names[n], Gene: genes.Names[g]}
+		}
+		return nil
+	}))
 }

@@ -72,7 +72,9 @@ func (l *Loader) readTargets(ctx context.Context, paths []string) ([]target.Tabl
 	}
 	sources := make([]target.Table, len(paths))
 	for i, f := range files {
-		sources[i] = m.translate(f)
+		if sources[i], err = m.translate(ctx, f); err != nil {
+			return nil, err
+		}
 		l.notef("%s: %s%s.", paths[i], f.describe(len(sources[i])), f.skipped)
 		l.warnOfDates(paths[i], f.genes.firsts())
 		if err := l.reportMatch(paths[i], f, m, sources[i]); err != nil {

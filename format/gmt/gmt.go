@@ -15,17 +15,18 @@ import (
 
 const longestLine = 64 << 20
 
-// Read reads gene sets. A gene that a line repeats counts once.
+// Read reads gene sets. A gene that a line repeats counts once. Markdown's fences are passed over.
 func Read(in io.Reader) ([]geneset.Set, error) {
 	var sets []geneset.Set
-	lineOf := map[string]int{}
+	lineOf, lastLineOf := map[string]int{}, map[string]int{} // each set; each gene
 	lines := bufio.NewScanner(in)
 	lines.Buffer(nil, longestLine)
 	for line := 1; lines.Scan(); line++ {
-		if strings.TrimSpace(lines.Text()) == "" {
+		text := lines.Text()
+		if strings.TrimSpace(text) == "" || strings.HasPrefix(text, "```") {
 			continue
 		}
-		cells := strings.Split(lines.Text(), "\t")
+		cells := strings.Split(text, "\t")
 		if len(cells) < 2 {
 			return nil, fmt.Errorf("line %d has no tab: a GMT line is a name, a description and the genes, separated by tabs", line)
 		}
@@ -39,13 +40,12 @@ func Read(in io.Reader) ([]geneset.Set, error) {
 			return nil, fmt.Errorf("line %d repeats the name %q of line %d: give each set its own name", line, cells[0], first)
 		}
 		lineOf[cells[0]] = line
-		seen := map[string]bool{"": true}
-		genes := slices.DeleteFunc(cells[2:], func(gene string) bool {
-			repeated := seen[gene]
-			seen[gene] = true
-			return repeated
+		members := slices.DeleteFunc(cells[2:], func(gene string) bool {
+			repeated := lastLineOf[gene] == line
+			lastLineOf[gene] = line
+			return repeated || gene == "" || gene == tsv.Missing // R pads short sets with NA
 		})
-		sets = append(sets, geneset.Set{Name: cells[0], Description: cells[1], Genes: genes})
+		sets = append(sets, geneset.Set{Name: cells[0], Description: cells[1], Genes: members})
 	}
 	return sets, lines.Err()
 }

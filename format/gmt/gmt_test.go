@@ -11,8 +11,8 @@ import (
 )
 
 func TestReadTidiesLines(t *testing.T) {
-	got, err := gmt.Read(strings.NewReader("A\tfirst\tx\t y \tx\t\t\r\n\n \nB\t\n"))
-	want := []geneset.Set{{Name: "A", Description: "first", Genes: []string{"x", "y"}}, {Name: "B", Genes: []string{}}}
+	got, err := gmt.Read(strings.NewReader("```\nA\tfirst\tx\t y \tx\tNA\t\r\n\n \nB\t\tx\nC\t\n```"))
+	want := []geneset.Set{{Name: "A", Description: "first", Genes: []string{"x", "y"}}, {Name: "B", Genes: []string{"x"}}, {Name: "C", Genes: []string{}}}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q, %v", got, err)
 	}

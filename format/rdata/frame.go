@@ -1,18 +1,15 @@
 package rdata
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
-	"io"
 	"slices"
 	"sort"
 )
 
 // Frame is an object seen as a table.
 type Frame struct {
-	Header  []string
 	Rows    int
+	header  []string
 	columns []column
 }
 
@@ -21,8 +18,8 @@ type column func(to []byte, row int) []byte
 
 // The headings of a list whose items are stacked: the item's name, and its elements if it is a vector.
 const (
-	NameHeading   = "list_name"
-	MemberHeading = "list_member"
+	nameHeading   = "list_name"
+	memberHeading = "list_member"
 )
 
 // Frame returns o as a table, or nil if it is none. That is a matrix or data frame,
@@ -59,7 +56,7 @@ func (o *Object) flat() *Frame {
 // add adds a column, if the values are a vector of the frame's length.
 func (f *Frame) add(heading string, values *Object) *Frame {
 	if values.atomic() && values.Len() == f.Rows {
-		f.Header, f.columns = append(f.Header, heading), append(f.columns, values.formatter())
+		f.header, f.columns = append(f.header, heading), append(f.columns, values.formatter())
 	}
 	return f
 }
@@ -104,7 +101,7 @@ func (o *Object) matrix(dim *Object) *Frame {
 		if j < len(names[1].texts()) {
 			heading = names[1].Strings[j]
 		}
-		f.Header = append(f.Header, heading)
+		f.header = append(f.header, heading)
 		f.columns = append(f.columns, func(to []byte, i int) []byte { return format(to, j*f.Rows+i) })
 	}
 	return f
@@ -122,11 +119,11 @@ func (o *Object) members() *Frame {
 		o = longest
 	}
 	if o.atomic() && o.Attr("dim") == nil {
-		return (&Frame{Rows: o.Len()}).add(MemberHeading, o)
+		return (&Frame{Rows: o.Len()}).add(memberHeading, o)
 	}
 	f := o.flat()
-	if f != nil && f.Header[0] == "" {
-		f.Header, f.columns = f.Header[1:], f.columns[1:]
+	if f != nil && f.header[0] == "" {
+		f.header, f.columns = f.header[1:], f.columns[1:]
 	}
 	return f
 }
@@ -141,7 +138,7 @@ func (o *Object) stacked() *Frame {
 			continue
 		}
 		part := o.Items[i].members()
-		if part == nil || parts != nil && !slices.Equal(part.Header, parts[0].Header) {
+		if part == nil || parts != nil && !slices.Equal(part.header, parts[0].header) {
 			return nil
 		}
 		f.Rows += part.Rows
@@ -150,8 +147,8 @@ func (o *Object) stacked() *Frame {
 	if parts == nil {
 		return nil
 	}
-	f.Header = append([]string{NameHeading}, parts[0].Header...)
-	for j := range f.Header {
+	f.header = append([]string{nameHeading}, parts[0].header...)
+	for j := range f.header {
 		f.columns = append(f.columns, func(to []byte, row int) []byte {
 			k := sort.SearchInts(ends, row+1)
 			if j == 0 {
@@ -161,44 +158,4 @@ func (o *Object) stacked() *Frame {
 		})
 	}
 	return f
-}
-
-// longestMeanCell bounds the text of a frame, which a factor with long levels could make enormous.
-const longestMeanCell = 256
-
-// Text returns the frame as tab-separated text.
-func (f *Frame) Text() io.Reader { return &frameText{Frame: f, row: -1} }
-
-type frameText struct {
-	*Frame
-	row     int // next to write; -1 for the header
-	written int
-	pending bytes.Buffer
-	line    []byte
-}
-
-func (t *frameText) Read(p []byte) (int, error) {
-	for ; t.pending.Len() < len(p) && t.row < t.Rows; t.row++ {
-		t.line = t.line[:0]
-		for j, cell := range t.columns {
-			start := len(t.line)
-			if t.row < 0 {
-				t.line = append(t.line, t.Header[j]...)
-			} else {
-				t.line = cell(t.line, t.row)
-			}
-			for k, c := range t.line[start:] {
-				if c < ' ' {
-					t.line[start+k] = ' '
-				}
-			}
-			if t.line = append(t.line, '\t'); t.written+len(t.line) > 64<<20+longestMeanCell*(t.row+2)*len(t.columns) {
-				return 0, errors.New("its cells are too long for a table of genes or samples")
-			}
-		}
-		t.line[len(t.line)-1] = '\n'
-		t.written += len(t.line)
-		t.pending.Write(t.line)
-	}
-	return t.pending.Read(p)
 }

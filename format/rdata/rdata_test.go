@@ -3,9 +3,12 @@ package rdata
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"io"
 	"os"
 	"runtime"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -61,6 +64,22 @@ func TestObjectsBecomeTables(t *testing.T) {
 		if got, _ := io.ReadAll(o.Frame().Text()); string(got) != c.want {
 			t.Errorf("%s:%s is %q, want %q", c.file, c.path, got, c.want)
 		}
+	}
+}
+
+func TestLongFramesKeepTheirOrderAndEnormousOnesAreRefused(t *testing.T) {
+	text := func(cells []string) ([]byte, error) {
+		return io.ReadAll(NewFrame(NewList([]string{"id"}, []*Object{NewStrings(cells)})).Text())
+	}
+	ids := make([]string, 20*cellsPerPart+1)
+	for i := range ids {
+		ids[i] = strconv.Itoa(i)
+	}
+	if got, err := text(ids); string(got) != "id\n"+strings.Join(ids, "\n")+"\n" || err != nil {
+		t.Errorf("got %d bytes, %v", len(got), err)
+	}
+	if _, err := text(slices.Repeat([]string{strings.Repeat("x", 1<<20)}, 1000)); !errors.Is(err, errLongCells) {
+		t.Errorf("got %v", err)
 	}
 }
 
