@@ -12,8 +12,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/xuri/excelize/v2"
-
 	"github.com/spicule-bio/spicule/expr"
 	"github.com/spicule-bio/spicule/format/tsv"
 	"github.com/spicule-bio/spicule/internal/random"
@@ -223,28 +221,6 @@ func TestOwnOutputReadsBack(t *testing.T) {
 	same(t, "names", fmt.Sprintf("%q", append(c.Genes.Genes, c.Genes.Samples[0])), fmt.Sprintf("%q", append(names, "+S")))
 }
 
-func TestWorkbook(t *testing.T) {
-	book := excelize.NewFile()
-	must(book.NewSheet("Counts"))
-	err := errors.Join(
-		book.SetCellValue("Sheet1", "A1", "Read me"),
-		book.SetSheetRow("Counts", "A1", &[]any{"Table S1"}),
-		book.SetSheetRow("Counts", "A3", &[]any{"gene", "A", "B", "C", "D", "E"}),
-		book.SetSheetRow("Counts", "A4", &[]any{"G", 1.234, 2, 3, 4}),
-		book.SetCellStyle("Counts", "B4", "B4", must(book.NewStyle(&excelize.Style{NumFmt: 1}))), // shows 1
-	)
-	path := filepath.Join(t.TempDir(), "book.xlsx")
-	if err := errors.Join(err, book.SaveAs(path)); err != nil {
-		t.Fatal(err)
-	}
-	for _, name := range []string{path, path + ":counts"} {
-		c, _ := cohortOf(t, Inputs{Genes: []string{name}})
-		same(t, name, show(c.Genes), "A B C D E / G 1.234 2 3 4 2.558")
-	}
-	_, err = (&Loader{}).GeneList(t.Context(), path+":absent")
-	fails(t, err, "choose from Sheet1 and Counts")
-}
-
 func TestExperimentGivesExpressionAndSamples(t *testing.T) {
 	const path = "../format/rdata/testdata/objects.RData"
 	c, record := cohortOf(t, Inputs{Genes: []string{path + ":experiment"}, Samples: path + ":experiment"})
@@ -294,21 +270,23 @@ func TestBadInputIsRefusedWithItsCause(t *testing.T) {
 	genes := func(text string) Inputs { return Inputs{Genes: []string{write(t, text)}} }
 	with := func(in Inputs) Inputs { in.Genes = []string{good}; return in }
 	for want, in := range map[string]Inputs{
-		"absent.tsv: there is no such file":        {Genes: []string{"absent.tsv"}},
-		`line 3, column 2 (A): "high" is not a`:    genes("gene A B / G 1 2 / H high 4"),
-		"line 3 has 2 cells where the table has 3": genes("gene A B / G 1 2 / H 3 / I 4 5"),
-		`the sample name "A" is repeated`:          genes("gene A A / G 1 2"),
-		"is infinite":                              genes("gene A B / G -Inf 2"),
-		"add a header":                             genes("G 1.5 2.5 / H 2 3"),
-		"add that column":                          genes("G H / 1.5 2 / 2.5 3"),
-		"no gene is left":                          genes("gene A B / G 1.5 1.5"),
-		"it is a web page":                         genes("<!DOCTYPE~html>"),
-		"no sample in common: one has A, B and 1":  with(Inputs{MiRNA: write(t, "id X Y / miR-1 1 2")}),
-		"no sample in common with the expression":  with(Inputs{Samples: write(t, "sample age / X 1")}),
-		`the sample "A" has several rows`:          with(Inputs{Samples: write(t, "sample age / A 1 / A 2")}),
-		"no sample has age=3: choose from 1 and 2": with(Inputs{Samples: write(t, "sample age / A 1 / B 2"), Where: []string{"age=3"}}),
-		`column "age" needs a sample table`:        with(Inputs{Covariates: []string{"age"}}),
-		"leaves nothing to correlate":              with(Inputs{Samples: write(t, "sample age / A 1 / B 2 / C 4"), Covariates: []string{"sample"}}),
+		"absent.tsv: there is no such file":                 {Genes: []string{"absent.tsv"}},
+		`line 3, column 2 (A): "high" is not a`:             genes("gene A B / G 1 2 / H high 4"),
+		"line 3 has 2 cells where the table has 3":          genes("gene A B / G 1 2 / H 3 / I 4 5"),
+		`the sample name "A" is repeated`:                   genes("gene A A / G 1 2"),
+		"is infinite":                                       genes("gene A B / G -Inf 2"),
+		"add a header":                                      genes("G 1.5 2.5 / H 2 3"),
+		"add that column":                                   genes("G H / 1.5 2 / 2.5 3"),
+		"no gene is left":                                   genes("gene A B / G 1.5 1.5"),
+		"declares 2 rows and 2 samples, but it has 1 and 2": genes("#1.2 / 2 2 / Name Description A B / G x 1.5 2"),
+		"without the line !series_matrix_table_end":         genes("!series_matrix_table_begin / ID_REF A B / G 1.5 2"),
+		"it is a web page":                                  genes("<!DOCTYPE~html>"),
+		"no sample in common: one has A, B and 1":           with(Inputs{MiRNA: write(t, "id X Y / miR-1 1 2")}),
+		"no sample in common with the expression":           with(Inputs{Samples: write(t, "sample age / X 1")}),
+		`the sample "A" has several rows`:                   with(Inputs{Samples: write(t, "sample age / A 1 / A 2")}),
+		"no sample has age=3: choose from 1 and 2":          with(Inputs{Samples: write(t, "sample age / A 1 / B 2"), Where: []string{"age=3"}}),
+		`column "age" needs a sample table`:                 with(Inputs{Covariates: []string{"age"}}),
+		"leaves nothing to correlate":                       with(Inputs{Samples: write(t, "sample age / A 1 / B 2 / C 4"), Covariates: []string{"sample"}}),
 		`holds "old", which is not a number`: {
 			Genes: []string{matrixFile(t, 2, 12)}, Covariates: []string{"age"},
 			Samples: write(t, "sample age / S0 old / S1 1 / S2 2 / S3 3 / S4 4 / S5 5 / S6 6 / S7 7 / S8 8 / S9 9 / S10 10 / S11 11"),

@@ -58,11 +58,29 @@ func (f *file) zipText() (io.Reader, error) {
 	}
 	damage := make(chan error, 1)
 	go func() { damage <- workbook.Check(archive) }()
-	sheet, err := workbook.Read(bytes.NewReader(whole), f.part())
-	if err = cmp.Or(<-damage, err); err == nil && f.parts == nil && len(sheet.Others) > 0 {
-		f.loader.warnf("%s: read its largest sheet, %s, and not %s. FILE:SHEET chooses another.", f.path, sheet.Name, words.List(sheet.Others, 5))
+	sheets, err := workbook.Read(bytes.NewReader(whole), f.part())
+	if err = cmp.Or(<-damage, err); err != nil {
+		return nil, err
 	}
-	return sheet.Text, err
+	return f.sheetText(sheets)
+}
+
+// sheetText returns the only sheet, or the only one with more than a line. It never guesses among tables.
+func (f *file) sheetText(sheets []workbook.Sheet) (io.Reader, error) {
+	var names []string
+	for _, sheet := range sheets {
+		names = append(names, sheet.Name)
+	}
+	if len(sheets) > 1 {
+		if sheets = slices.DeleteFunc(sheets, func(s workbook.Sheet) bool { return s.Rows < 2 }); len(sheets) != 1 {
+			return nil, partsError{"a workbook", names}
+		}
+		f.loader.notef("%s: read the sheet %s, as the others have only one line.", f.path, sheets[0].Name)
+	}
+	if len(sheets) == 0 {
+		return nil, table.ErrEmpty
+	}
+	return bytes.NewReader(sheets[0].Text), nil
 }
 
 // memberText returns the named file of an archive, its only one, or the edges of a SPONGEdb download.

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"os"
@@ -44,17 +45,20 @@ func TestRealExpression(t *testing.T) {
 		{"salmon_merged_gene_counts_mouse.tsv", 200, 19, "ENSMUSG00000000028", "d15_Tcm_REP2", 71, 0},
 		{"r_write_table_short_header.tsv", 20, 227, "ENSG00000004866", "OB_15_0080_2", -0.154541366056059, 0},
 	} {
-		cohort, record := cohortOf(t, Inputs{Genes: []string{download(t, c.file)}, Transform: expr.None, KeepConstant: true})
+		path := download(t, c.file)
+		if c.file == "gct12_leukemia_cut.gct" {
+			whole := bytes.Replace(must(os.ReadFile(path)), []byte("12564"), []byte("100"), 1)
+			path = filepath.Join(t.TempDir(), c.file)
+			must(0, os.WriteFile(path, whole, 0o666))
+		}
+		cohort, record := cohortOf(t, Inputs{Genes: []string{path}, Transform: expr.None, KeepConstant: true})
 		m := cohort.Genes
 		value := m.Values.At(slices.Index(m.Genes, c.row), slices.Index(m.Samples, c.sample))
 		same(t, c.file, fmt.Sprint(len(m.Genes), len(m.Samples), value), fmt.Sprint(c.rows, c.samples, c.value))
 		if c.sum != 0 {
 			same(t, c.file, floats.Sum(m.Values.Col(0)), fmt.Sprint(c.sum))
 		}
-		switch c.file {
-		case "gct12_leukemia_cut.gct":
-			says(t, record.Warnings, "declares 12,564 rows and has 100")
-		case "gdc_star_counts_luad.tsv":
+		if c.file == "gdc_star_counts_luad.tsv" {
 			says(t, record.Notes, "30 lncRNAs")
 		}
 	}
@@ -177,7 +181,7 @@ func TestRealAnnotations(t *testing.T) {
 
 func TestInspectKnowsOrRefusesEachRealFile(t *testing.T) {
 	for want, patterns := range map[string]string{
-		"expression": "xena_[mb]* cbio_m* gdc_[sih]* gdc_mirnas* geo_GSE42* gct* feature* salmon* r_write_table_s* ../data/rdata/*_expr.RData",
+		"expression": "xena_[mb]* cbio_m* gdc_[sih]* gdc_mirnas* geo_GSE42* gct13* feature* salmon* r_write_table_s* ../data/rdata/*_expr.RData",
 		"samples":    "xena_[sp]* cbio_clin* gdc_file*",
 		"targets":    "r_write_table_t* mircode* mirtar* mirdb* starbase* tarbase* mirwalk* jami* ../data/rdata/mir_inter*",
 		"network":    "string* biogrid* mirsponger* ../data/rdata/train*",
@@ -185,10 +189,11 @@ func TestInspectKnowsOrRefusesEachRealFile(t *testing.T) {
 		"genes":      "deseq2* edger* limma*",
 		"annotation": "*.gtf hgnc* mirbase* targetscan*",
 
-		"several tables":                 "../data/rdata/BRCAS* ../data/rdata/pam50*",
-		"LFS pointer to 689254846 bytes": "cbio_lfs*",
-		"in the supplementary files":     "geo_GSE99*",
-		"the gzip stream ends early":     "*interrupted*",
+		"several tables":                                      "../data/rdata/BRCAS* ../data/rdata/pam50*",
+		"LFS pointer to 689254846 bytes":                      "cbio_lfs*",
+		"declares 12,564 rows and 48 samples, but it has 100": "gct12*",
+		"in the supplementary files":                          "geo_GSE99*",
+		"the gzip stream ends early":                          "*interrupted*",
 	} {
 		for pattern := range strings.FieldsSeq(patterns) {
 			paths := must(filepath.Glob(download(t, pattern)))

@@ -80,7 +80,7 @@ func TestSpeciesFollowsTheCohortOrTheFlag(t *testing.T) {
 func TestListsSetsAndQueriesAreTranslated(t *testing.T) {
 	l := &Loader{Inputs: Inputs{Genes: []string{write(t, geneMatrix)}, Annotation: []string{write(t, geneTable)}}}
 	const both = "[ENSG00000000001 ENSG00000000002]"
-	for _, text := range []string{"PTEN / MEG3 / PTEN", "My~genes /  / Symbol / pten / 55384", "PTEN,~MEG3", " x / 1 PTEN / 2 MEG3", "disease symbol / BRCA PTEN / BRCA MEG3"} {
+	for _, text := range []string{"PTEN / MEG3 / PTEN", "My~genes /  / Symbol / pten / 55384", "PTEN,~MEG3", "```text / PTEN / MEG3 / ```", " x / 1 PTEN / 2 MEG3", "disease symbol / BRCA PTEN / BRCA MEG3"} {
 		same(t, text, must(l.GeneList(t.Context(), write(t, text))), both)
 	}
 	same(t, "sets", must(l.GeneSets(t.Context(), write(t, "P1 about PTEN 5728 OTHER"))), "[{P1 about [ENSG00000000001 OTHER]}]")

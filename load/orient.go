@@ -38,7 +38,7 @@ func (l *Loader) orient(sheets []*source, samples *tsv.Table, known *annotation.
 		sampleNames = append(sampleNames, s.cols...)
 	}
 	for _, s := range sheets {
-		if s.oneSample() || s.signs != "" || s.declared > 0 {
+		if s.oneSample() || s.signs != "" || s.matrixLayout == gctLayout {
 			settle(s, SamplesInColumns) // as these layouts always have them
 		} else if o := l.Inputs.Orientation; o != "" && o != "auto" {
 			settle(s, o)

@@ -16,7 +16,6 @@ type sheet struct {
 	store      matrix.Dense      // holds the first of those rows in their order, though not always side by side
 	genes      []annotation.Gene // what other columns say of the rows, in no particular order
 	texts      []string          // headings of the columns that were left out for holding no numbers
-	declared   int               // the number of rows, if the file states it
 }
 
 // matrix returns the values as one matrix, which is the store if they fit there.

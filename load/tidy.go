@@ -22,9 +22,6 @@ func (l *Loader) tidy(ctx context.Context, s *source) (err error) {
 		seen[name] = j
 	}
 	l.notef("%s: %s, of %s and %s.", s.path, s.name, words.Count(len(s.rows), s.noun()), words.Count(len(s.cols), "sample"))
-	if s.declared != 0 && s.declared != len(s.rows) {
-		l.warnf("%s declares %d rows and has %d: check that it is whole.", s.path, s.declared, len(s.rows))
-	}
 	l.drop("column", s.path, "text, not numbers", s.texts)
 	l.drop("row", s.path, "a spreadsheet's summary", s.keepRows(func(i int) bool { return !totalRow.MatchString(s.rows[i]) }))
 	if unnamed := s.keepRows(func(i int) bool { return isID(s.rows[i]) }); unnamed != nil {

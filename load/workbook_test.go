@@ -3,6 +3,7 @@ package load
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -42,4 +43,33 @@ func TestADamagedWorkbookIsNotReadInPart(t *testing.T) {
 		same(t, "genes", genes, "[]")
 		fails(t, err, "the workbook is damaged")
 	}
+}
+
+func TestWorkbook(t *testing.T) {
+	book := excelize.NewFile()
+	must(book.NewSheet("Counts"))
+	err := errors.Join(
+		book.SetCellValue("Sheet1", "A1", "Read me"),
+		book.SetSheetRow("Counts", "A1", &[]any{"Table S1"}),
+		book.SetSheetRow("Counts", "A3", &[]any{"gene", "A", "B", "C", "D", "E"}),
+		book.SetSheetRow("Counts", "A4", &[]any{"G", 1.234, 2, 3, 4}),
+		book.SetCellStyle("Counts", "B4", "B4", must(book.NewStyle(&excelize.Style{NumFmt: 1}))), // shows 1
+	)
+	path := filepath.Join(t.TempDir(), "book.xlsx")
+	if err := errors.Join(err, book.SaveAs(path)); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{path, path + ":counts"} {
+		c, _ := cohortOf(t, Inputs{Genes: []string{name}})
+		same(t, name, show(c.Genes), "A B C D E / G 1.234 2 3 4 2.558")
+	}
+	_, err = (&Loader{}).GeneList(t.Context(), path+":absent")
+	fails(t, err, "choose from Sheet1 and Counts")
+
+	must(book.NewSheet("TPM"))
+	must(0, errors.Join(book.SetSheetCol("TPM", "A1", &[]any{"gene", "MEG3"}), book.SaveAs(path)))
+	_, err = (&Loader{}).GeneList(t.Context(), path)
+	fails(t, err, "a workbook that holds Sheet1, Counts and TPM: name one")
+	must(0, errors.Join(book.SetSheetVisible("Counts", false), book.SaveAs(path)))
+	same(t, "beside a hidden sheet", must((&Loader{}).GeneList(t.Context(), path)), "[MEG3]")
 }

@@ -35,6 +35,9 @@ func (r *Reader) next(buffer *[]byte) (block, error) {
 	}
 	b := block{r.text[:end], r.line}
 	r.text, r.line = r.text[end:], r.line+strings.Count(b.text, "\n")
+	if text := strings.TrimRight(b.text, " \t,;\n"); text != "" {
+		r.lastLine = append(r.lastLine[:0], text[strings.LastIndexByte(text, '\n')+1:]...)
+	}
 	return b, nil
 }
 
@@ -68,7 +71,9 @@ func (r *Reader) each(b block, row *Row, visit func(Row) error) error {
 }
 
 // isOrdinary reports whether a row that starts with this cell is plainly neither empty nor a comment.
-func isOrdinary(first string) bool { return first != "" && first[0] > '#' && first[0] <= '~' }
+func isOrdinary(first string) bool {
+	return first != "" && first[0] > '#' && first[0] <= '~' && first[0] != '`'
+}
 
 // Each calls visit on each row in turn. The row is valid only during the call, but its texts stay so.
 func (r *Reader) Each(visit func(Row) error) error {

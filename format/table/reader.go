@@ -44,6 +44,7 @@ type Reader struct {
 	ended      bool   // whether in has no more
 	start      int    // of the header in the first text
 	line       int    // number of the line at start
+	lastLine   []byte // that was handed out and is not empty
 	headerLine int    // the last line that is not data
 }
 
@@ -113,6 +114,9 @@ func (r *Reader) fill(into *[]byte) error {
 
 // Start returns the first lines of the text, before any row is read.
 func (r *Reader) Start() string { return r.text }
+
+// End returns the last line that is not empty, once every row has been read.
+func (r *Reader) End() string { return string(r.lastLine) }
 
 // Whole returns all of the text, for a file that turns out not to be a table.
 func (r *Reader) Whole() io.Reader {

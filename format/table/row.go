@@ -108,11 +108,12 @@ func (r Row) filled() (count, span int) {
 	return count, span
 }
 
-// isRemark reports whether the row starts as comments and GEO's metadata do. Below the header, #12 is a name.
+// isRemark reports whether the row starts as comments, GEO's metadata and the fences
+// around a table that was copied from Markdown do. Below the header, #12 is a name.
 func (r Row) isRemark(belowHeader bool) bool {
 	first := r.Text(0)
 	if belowHeader && len(first) > 1 && first[1]-'0' < 10 {
 		return false
 	}
-	return first != "" && (first[0] == '#' || first[0] == '!') && first != "#N/A"
+	return first != "" && (first[0] == '#' || first[0] == '!') && first != "#N/A" || strings.HasPrefix(first, "```")
 }

@@ -54,6 +54,7 @@ func TestDialects(t *testing.T) {
 		"hash header":    "#" + tabs,
 		"comments":       "# made today, by hand\n\n" + tabs + "\n# the end\n",
 		"GEO":            "!Sample_title\t\"a\"\t\"b\"\n!begin\n" + tabs + "!end\n",
+		"fenced":         "```tsv\n" + tabs + "```\n",
 		"title":          "Table 1, expression\n\n" + tabs,
 		"padded title":   "Table 1,,\n,,\ngene,S1,S 2\nA,1234.5,-2\n,,\nB,0.25,\n",
 		"quoted":         `"gene","S1","S 2"` + "\n" + `"A","1,234.5","-2"` + "\n" + `"B",2.5e-1,null` + "\n",

@@ -3,7 +3,6 @@ package workbook
 
 import (
 	"archive/zip"
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -28,15 +27,15 @@ func Is(archive *zip.Reader) bool {
 
 // Sheet is one sheet of a workbook.
 type Sheet struct {
-	Name   string
-	Others []string // the names of the other sheets
+	Name string
+	Rows int // that are not empty
 	// Text has a line for each row and tabs between the cells. Numbers have
 	// their full precision, however the workbook shows them.
-	Text io.Reader
+	Text []byte
 }
 
-// Read returns the sheet of that name, or without one the largest.
-func Read(in io.Reader, name string) (sheet Sheet, err error) {
+// Read returns the sheet of that name, or without one all that are neither empty nor hidden.
+func Read(in io.Reader, name string) (sheets []Sheet, err error) {
 	defer func() {
 		if recover() != nil { // excelize trusts the indices in a file
 			err = errors.New("the workbook is damaged: save it again")
@@ -44,36 +43,40 @@ func Read(in io.Reader, name string) (sheet Sheet, err error) {
 	}()
 	book, err := excelize.OpenReader(in, excelize.Options{UnzipSizeLimit: largestXML, UnzipXMLSizeLimit: largestXML})
 	if err != nil {
-		return sheet, fmt.Errorf("the workbook cannot be read (%w): save the sheet as CSV", err)
+		return nil, fmt.Errorf("the workbook cannot be read (%w): save the sheet as CSV", err)
 	}
 	defer book.Close()
 	all := book.GetSheetList()
-	most := -1
-	for i, candidate := range all {
-		if name != "" && !strings.EqualFold(name, candidate) {
+	if name != "" {
+		i := slices.IndexFunc(all, func(other string) bool { return strings.EqualFold(name, other) })
+		if i < 0 {
+			return nil, fmt.Errorf("it has no sheet %q: choose from %s", name, words.List(all, 20))
+		}
+		sheet, err := readSheet(book, all[i])
+		return []Sheet{sheet}, err
+	}
+	for _, name := range all {
+		if visible, _ := book.GetSheetVisible(name); !visible {
 			continue
 		}
-		text, err := sheetText(book, candidate)
+		sheet, err := readSheet(book, name)
 		if err != nil {
-			return Sheet{}, err
+			return nil, err
 		}
-		if cells := bytes.Count(text, []byte("\t")) + bytes.Count(text, []byte("\n")); cells > most {
-			most, sheet = cells, Sheet{candidate, slices.Concat(all[:i], all[i+1:]), bytes.NewReader(text)}
+		if sheet.Rows > 0 {
+			sheets = append(sheets, sheet)
 		}
 	}
-	if most < 0 {
-		return sheet, fmt.Errorf("it has no sheet %q: choose from %s", name, words.List(all, 20))
-	}
-	return sheet, nil
+	return sheets, nil
 }
 
 var flatten = strings.NewReplacer("\t", " ", "\n", " ", "\r", " ")
 
-// sheetText writes every row that is not empty with as many cells as the longest has.
-func sheetText(book *excelize.File, name string) ([]byte, error) {
+// readSheet writes every row that is not empty with as many cells as the longest has.
+func readSheet(book *excelize.File, name string) (Sheet, error) {
 	rows, err := book.Rows(name)
 	if err != nil {
-		return nil, err
+		return Sheet{}, err
 	}
 	defer rows.Close()
 	var lines []string
@@ -81,22 +84,23 @@ func sheetText(book *excelize.File, name string) ([]byte, error) {
 	for rows.Next() {
 		cells, err := rows.Columns(excelize.Options{RawCellValue: true})
 		if err != nil {
-			return nil, err
+			return Sheet{}, err
 		}
 		for j, cell := range cells {
 			cells[j], size = flatten.Replace(cell), size+len(cell)
 		}
 		if width = max(width, len(cells)); max(width, 1)*len(lines) > mostCells || size > 8*mostCells {
-			return nil, errors.New(words.Sprintf("the sheet has more than the limit of %d cells: save it as CSV", mostCells))
+			return Sheet{}, errors.New(words.Sprintf("the sheet has more than the limit of %d cells: save it as CSV", mostCells))
 		}
 		lines = append(lines, strings.Join(cells, "\t"))
 	}
-	var text []byte
+	sheet := Sheet{Name: name}
 	for _, line := range lines {
 		if line != "" {
-			text = append(append(text, line...), strings.Repeat("\t", width-1-strings.Count(line, "\t"))...)
+			sheet.Rows++
+			sheet.Text = append(append(sheet.Text, line...), strings.Repeat("\t", width-1-strings.Count(line, "\t"))...)
 		}
-		text = append(text, '\n')
+		sheet.Text = append(sheet.Text, '\n')
 	}
-	return text, rows.Error()
+	return sheet, rows.Error()
 }
