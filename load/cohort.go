@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -44,11 +45,30 @@ func (l *Loader) Cohort(ctx context.Context) (*expr.Cohort, error) {
 	return c.Cohort, nil
 }
 
+// Unfilled returns the cohort's genes with their missing values as NaN, for a method that can leave those out.
+func (l *Loader) Unfilled(ctx context.Context) (*expr.Matrix, error) {
+	c, err := l.annotatedCohort(ctx)
+	if err != nil {
+		return nil, err
+	}
+	m := *c.Genes
+	if slices.ContainsFunc(c.filled, func(samples []int32) bool { return samples != nil }) {
+		m.Values = m.Values.Clone()
+	}
+	for i, samples := range c.filled {
+		for _, j := range samples {
+			m.Values.Set(i, int(j), math.NaN())
+		}
+	}
+	return &m, nil
+}
+
 // annotatedCohort is a cohort with the annotation, which includes what its own files say of their genes.
 type annotatedCohort struct {
 	*expr.Cohort
-	known *annotation.Table
-	names *annotation.Names
+	known  *annotation.Table
+	names  *annotation.Names
+	filled [][]int32 // the samples in which each gene's mean stands in
 }
 
 func (l *Loader) annotatedCohort(ctx context.Context) (*annotatedCohort, error) {
@@ -107,8 +127,8 @@ func (l *Loader) readCohort(ctx context.Context) (*annotatedCohort, error) {
 	if l.nameGenes(known, cohort.Genes.Genes); cohort.MiRNAs != nil {
 		l.nameMiRNAs(known, cohort.MiRNAs.Genes)
 	}
-	l.notef("Matched %s.", describe(cohort))
-	return &annotatedCohort{Cohort: cohort, known: known}, nil
+	l.notef("Matched %s.", describe(cohort.Cohort))
+	return cohort, nil
 }
 
 // check tests the settings, and returns those of --where.
@@ -197,7 +217,7 @@ func (l *Loader) commonSamples(sources []*source) ([]string, error) {
 }
 
 // assemble makes the cohort's matrices from the chosen columns of the sources.
-func (l *Loader) assemble(ctx context.Context, sources []*source, samples []string, known *annotation.Table) (*expr.Cohort, error) {
+func (l *Loader) assemble(ctx context.Context, sources []*source, samples []string, known *annotation.Table) (*annotatedCohort, error) {
 	var miRNAFile []*source
 	if last := len(sources) - 1; sources[last].role == miRNARole {
 		sources, miRNAFile = sources[:last], sources[last:]
@@ -215,7 +235,7 @@ func (l *Loader) assemble(ctx context.Context, sources []*source, samples []stri
 		}
 		cohort.MiRNAs = miRNAs.Matrix
 	}
-	return cohort, nil
+	return &annotatedCohort{Cohort: cohort, known: known, filled: genes.filled}, nil
 }
 
 // separate leaves each gene in one source: the first that the annotation does not contradict.

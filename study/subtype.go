@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/spicule-bio/spicule/annotation"
@@ -49,7 +50,11 @@ func (s *Subtype) Run(ctx context.Context, job *Job) error {
 	if err != nil {
 		return err
 	}
-	m, tumours := cohort.Genes, choose(job, cohort, "subtypes")
+	m, err := job.Load.Unfilled(ctx)
+	if err != nil {
+		return err
+	}
+	tumours := choose(job, cohort, "subtypes")
 	if tumours.leaveOutNormals(); len(tumours.samples) < len(m.Samples) {
 		m = m.PickSamples(tumours.samples)
 	}
@@ -110,6 +115,9 @@ func (s *Subtype) match(ctx context.Context, job *Job, m *expr.Matrix, centroids
 		} else {
 			table.Row(ids[0], m.Genes[rows[g]])
 		}
+	}
+	if slices.ContainsFunc(rows, func(row int) bool { return row >= 0 && slices.ContainsFunc(m.Values.Row(row), math.IsNaN) }) {
+		job.Notef("A call rests on the values that were measured in its sample, and on none that was filled in.")
 	}
 	switch found := len(rows) - len(missing); {
 	case found < subtype.LeastGenes:
