@@ -90,6 +90,9 @@ func (d *Diagram) Check() error {
 		lengths = append(lengths, n.Centre.X, n.Centre.Y, n.Width, n.Height, n.FontSize)
 	}
 	for _, l := range d.Lines {
+		if len(l.Points) < 2 {
+			return errors.New("it has a line with fewer than two points: mend its coordinates")
+		}
 		for _, p := range l.Points {
 			lengths = append(lengths, p.X, p.Y)
 		}

@@ -227,6 +227,7 @@ func TestReferenceFilesEqualTheirTextTwins(t *testing.T) {
 
 	same(t, "names are found", l.Find("", "-", "pam50", "lncpath:reactome", data("rdata/pam50.rda:centroids")), "<nil>")
 	fails(t, l.Find("lncpath:go"), "name one of its parts")
+	fails(t, l.Find("mirbase:v22"), "it has no parts")
 	fails(t, l.Find("absent.tsv"), "no such file")
 
 	brca := l.Other(Inputs{LncRNA: "brca", MRNA: "brca", MiRNA: "brca", Targets: []string{"brca"}})

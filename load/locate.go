@@ -66,6 +66,9 @@ func locateReference(entry catalogue.Entry, part, kind string) (place, error) {
 		return place{}, fmt.Errorf("this reference file is not in the cache, or is damaged there: run 'spicule data get %s'", entry.Name)
 	}
 	objects := entry.Objects(part, kind)
+	if entry.Parts == nil && part != "" {
+		return place{}, fmt.Errorf("it has no parts: leave out :%s", part)
+	}
 	if objects == nil && entry.Parts != nil && (part != "" || kind != inspected) {
 		return place{}, fmt.Errorf("name one of its parts, as in %s:%s: it has %s", entry.Name, entry.Parts[0].Name, words.List(entry.PartNames(), 9))
 	}

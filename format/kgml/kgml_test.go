@@ -48,6 +48,7 @@ func TestRefusesWhatCannotBeDrawn(t *testing.T) {
 		strings.Replace(sample, `x="100"`, `x="NaN"`, 1),
 		strings.Replace(sample, `x="100"`, `x="1e30"`, 1),
 		strings.Replace(sample, "1,2,3,4", "1,2,three,4", 1),
+		strings.Replace(sample, "1,2,3,4", "1,2", 1),
 	} {
 		if _, err := kgml.Read(strings.NewReader(text)); err == nil {
 			t.Errorf("no error for %q", text)
