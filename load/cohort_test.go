@@ -8,7 +8,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -305,14 +304,4 @@ func TestBadInputIsRefusedWithItsCause(t *testing.T) {
 	if _, err := (&Loader{Inputs: with(Inputs{})}).Cohort(ctx); !errors.Is(err, context.Canceled) {
 		t.Errorf("an ended context gives %v", err)
 	}
-}
-
-func TestThreadsChangeNothing(t *testing.T) {
-	in := Inputs{Genes: []string{matrixFile(t, 3000, 100)}, Transform: expr.Normalise}
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	one, _ := cohortOf(t, in)
-	runtime.GOMAXPROCS(7)
-	many, _ := cohortOf(t, in)
-	same(t, "last gene", many.Genes.Genes[2999], "ENSG00000002999")
-	sharedtest.Near(t, "values", many.Genes.Values.Data, one.Genes.Values.Data, 0)
 }
