@@ -1,7 +1,12 @@
 package spicule
 
 import (
-	"os/exec"
+	"fmt"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -39,26 +44,41 @@ func layerOf(pkg string) (row int, folder string) {
 	return -1, ""
 }
 
+// The test reads the files itself, so that a cached pass does not outlive a change to them.
 func TestPackagesImportOnlyLowerLayers(t *testing.T) {
-	listing, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for line := range strings.Lines(string(listing)) {
-		paths := strings.Fields(line)
-		pkg, ok := strings.CutPrefix(paths[0], module)
-		if !ok {
-			continue // the root
+	err := fs.WalkDir(os.DirFS("."), ".", func(name string, entry fs.DirEntry, err error) error {
+		pkg := path.Dir(name)
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && name != "." && outside(name):
+			return fs.SkipDir
+		case pkg == "." || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go"):
+			return nil
 		}
 		row, folder := layerOf(pkg)
 		if row < 0 {
-			t.Errorf("%s is in no layer: add it to the list", pkg)
+			return fmt.Errorf("%s is in no layer: add it to the list", pkg)
 		}
-		for _, path := range paths[1:] {
-			imported, ours := strings.CutPrefix(path, module)
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		for _, spec := range file.Imports {
+			imported, ours := strings.CutPrefix(strings.Trim(spec.Path.Value, `"`), module)
 			if importedRow, importedFolder := layerOf(imported); ours && importedRow <= row && importedFolder != folder {
-				t.Errorf("%s imports %s, which is not in a lower layer", pkg, imported)
+				t.Errorf("%s imports %s, which is not in a lower layer", name, imported)
 			}
 		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
+}
+
+// outside reports whether a folder holds no package of this module.
+func outside(dir string) bool {
+	_, err := os.Stat(dir + "/go.mod")
+	return err == nil || path.Base(dir) == "testdata" || strings.HasPrefix(path.Base(dir), ".")
 }

@@ -58,7 +58,11 @@ func TestCallsMatchGenefu(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			for i, want := range sharedtest.Table(t, "reference/lmsm/pam50_calls.tsv").Where("dataset", cohort).Where("std", string(scaling)).Rows {
+			reference := sharedtest.Table(t, "reference/lmsm/pam50_calls.tsv").Where("dataset", cohort).Where("std", string(scaling)).Rows
+			if len(reference) != len(calls) {
+				t.Fatalf("%s, %s: %d calls, and the reference has %d", cohort, scaling, len(calls), len(reference))
+			}
+			for i, want := range reference {
 				sharedtest.Near(t, want[2]+" "+want[1], calls[i].Correlations, tsv.Numbers(want[4:]), 1e-11)
 				if calls[i].Subtype != want[3] {
 					t.Errorf("%s, %s: got %s, want %s", want[2], scaling, calls[i].Subtype, want[3])

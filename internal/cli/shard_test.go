@@ -193,3 +193,16 @@ func TestProgressIsNotResumedForChangedInputs(t *testing.T) {
 		t.Error("it resumed from the progress of other inputs")
 	}
 }
+
+func TestAKilledShardGoesOnFromTheSharedFilter(t *testing.T) {
+	w := newWorkspace(t, "--samples 150 --lncrnas 300 --mrnas 900 --mirnas 60 --candidates 6")
+	const line = "network --shard 1/1" + cohortFlags
+	w.run("%s --filter-only -o filter", line)
+	if _, ended := w.killAfterASave(line+" -o pairs", "pairs"); ended {
+		t.Fatal("it ended before it saved any progress")
+	}
+	w.run("%s --filtered filter -o pairs", line)
+	w.run("merge pairs -o merged")
+	w.run("merge filter -o whole")
+	w.same("whole", "merged")
+}
