@@ -279,6 +279,7 @@ func TestBadInputIsRefusedWithItsCause(t *testing.T) {
 		"no gene is left":                                   genes("gene A B / G 1.5 1.5"),
 		"declares 2 rows and 2 samples, but it has 1 and 2": genes("#1.2 / 2 2 / Name Description A B / G x 1.5 2"),
 		"without the line !series_matrix_table_end":         genes("!series_matrix_table_begin / ID_REF A B / G 1.5 2"),
+		"none of its rows has the ID":                       genes("gene A B / NA 1.5 2"),
 		"it is a web page":                                  genes("<!DOCTYPE~html>"),
 		"no sample in common: one has A, B and 1":           with(Inputs{MiRNA: write(t, "id X Y / miR-1 1 2")}),
 		"no sample in common with the expression":           with(Inputs{Samples: write(t, "sample age / X 1")}),

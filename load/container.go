@@ -65,22 +65,36 @@ func (f *file) zipText() (io.Reader, error) {
 	return f.sheetText(sheets)
 }
 
-// sheetText returns the only sheet, or the only one with more than a line. It never guesses among tables.
+// sheetText returns the only sheet, or the only one that is more than notes. It never guesses among tables.
 func (f *file) sheetText(sheets []workbook.Sheet) (io.Reader, error) {
 	var names []string
 	for _, sheet := range sheets {
 		names = append(names, sheet.Name)
 	}
 	if len(sheets) > 1 {
-		if sheets = slices.DeleteFunc(sheets, func(s workbook.Sheet) bool { return s.Rows < 2 }); len(sheets) != 1 {
+		if sheets = slices.DeleteFunc(sheets, isNotes); len(sheets) != 1 {
 			return nil, partsError{"a workbook", names}
 		}
-		f.loader.notef("%s: read the sheet %s, as the others have only one line.", f.path, sheets[0].Name)
+		f.loader.notef("%s: read the sheet %s, as the others hold only notes.", f.path, sheets[0].Name)
 	}
 	if len(sheets) == 0 {
 		return nil, table.ErrEmpty
 	}
 	return bytes.NewReader(sheets[0].Text), nil
+}
+
+// isNotes reports whether a sheet has only one row, or one column of phrases, which IDs are not.
+func isNotes(sheet workbook.Sheet) bool {
+	phrases := 0
+	for line := range bytes.Lines(sheet.Text) {
+		if bytes.ContainsRune(line, '\t') {
+			return sheet.Rows == 1
+		}
+		if bytes.ContainsRune(bytes.TrimSpace(line), ' ') {
+			phrases++
+		}
+	}
+	return sheet.Rows == 1 || 2*phrases > sheet.Rows
 }
 
 // memberText returns the named file of an archive, its only one, or the edges of a SPONGEdb download.

@@ -168,6 +168,7 @@ func (d *Description) readSamples(r *table.Reader) error {
 		return err
 	}
 	d.Kind, d.Columns, d.samples = "samples", t.Header, distinct(column(t, max(plainHeader(t.Header).find(sampleHeadings), 0)))
+	d.samples = slices.DeleteFunc(d.samples, func(name string) bool { return name == "" })
 	d.Summary = "a table of " + d.count("sample", len(d.samples)) + " (" + examples(d.samples) + ") with " + d.count("column", len(t.Header)) + ": " + words.List(t.Header, 12)
 	return nil
 }

@@ -2,6 +2,7 @@ package load
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 
@@ -28,6 +29,9 @@ func (l *Loader) tidy(ctx context.Context, s *source) (err error) {
 		l.notef("%s: left out %s %s.", s.path, words.Count(len(unnamed), "row"), withoutID)
 	}
 	l.drop(s.noun(), s.path, "the Y chromosome's copy of a gene on the X", s.keepRows(func(i int) bool { return !annotation.IsPARY(s.rows[i]) }))
+	if len(s.rows) == 0 {
+		return errors.New("none of its rows has the ID of a gene or miRNA: put those in its first column")
+	}
 	for i, id := range s.rows {
 		s.rows[i] = annotation.Unversioned(id)
 	}

@@ -49,7 +49,7 @@ func TestWorkbook(t *testing.T) {
 	book := excelize.NewFile()
 	must(book.NewSheet("Counts"))
 	err := errors.Join(
-		book.SetCellValue("Sheet1", "A1", "Read me"),
+		book.SetSheetCol("Sheet1", "A1", &[]any{"Notes", "Counts are raw", "Made in 2024"}),
 		book.SetSheetRow("Counts", "A1", &[]any{"Table S1"}),
 		book.SetSheetRow("Counts", "A3", &[]any{"gene", "A", "B", "C", "D", "E"}),
 		book.SetSheetRow("Counts", "A4", &[]any{"G", 1.234, 2, 3, 4}),
