@@ -208,7 +208,7 @@ func skipToKnownHeader(r *table.Reader) {
 	known := func(cells []string) bool {
 		n := 0
 		for _, cell := range distinct(cells[:min(len(cells), 20)]) {
-			if ("gene genes mirna targetgene mirtarbaseid " + ensemblHeadings + symbolHeadings).has(cell) {
+			if ("gene genes genea geneb gene1 gene2 mirna targetgene mirtarbaseid " + ensemblHeadings + symbolHeadings).has(cell) {
 				n++
 			}
 		}

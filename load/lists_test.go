@@ -104,7 +104,8 @@ func TestListsSetsAndQueriesAreTranslated(t *testing.T) {
 func TestEdges(t *testing.T) {
 	l := &Loader{}
 	for text, want := range map[string]string{
-		"A B / B C":            "[{A B NaN NaN NaN } {B C NaN NaN NaN }]",
+		"A B / B C": "[{A B NaN NaN NaN } {B C NaN NaN NaN }]",
+		"Pair  Values / geneA geneB weight / A B 0.5": "[{A B 0.5 NaN NaN }]",
 		"A B 0.5":              "[{A B 0.5 NaN NaN }]",
 		"from to / A NA / A B": "[{A B NaN NaN NaN }]",
 		"geneA geneB df mscor p.adj / 1 A B 2 0.25 1e-3":                  "[{A B NaN 0.25 0.001 }]",

@@ -12,7 +12,7 @@ const features = "##comment\n" +
 
 func TestAttributesOfBothSyntaxes(t *testing.T) {
 	var got []string
-	err := Read(strings.NewReader(features), func(f Feature) {
+	err := Read(strings.NewReader(features+"##FASTA\n>1\nACGT\n"), func(f Feature) {
 		got = append(got, f.Type, f.Attribute("gene_id"), f.Attribute("absent", "level"))
 	})
 	if want := []string{"gene", "G1", "2", "miRNA", "G;2", "3"}; err != nil || !slices.Equal(got, want) {

@@ -82,3 +82,10 @@ func TestReadsDownloadedFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestATurnedShapeSwapsItsSides(t *testing.T) {
+	d, err := gpml.Read(strings.NewReader(`<Pathway><Shape><Graphics Width="60" Height="20" Rotation="1.57"/></Shape></Pathway>`))
+	if err != nil || d.Nodes[0].Width != 20 || d.Nodes[0].Height != 60 {
+		t.Errorf("got %+v, %v", d, err)
+	}
+}

@@ -42,6 +42,16 @@ func TestReadsBoxesAndJoinsTheirBorders(t *testing.T) {
 	}
 }
 
+func TestCompoundsLieOnTheWayAndReactionsMayRunBack(t *testing.T) {
+	entries, _, _ := strings.Cut(sample, `<entry id="4"`)
+	d, err := kgml.Read(strings.NewReader(entries + `<relation entry1="1" entry2="2"><subtype name="compound" value="3"/></relation>
+		<reaction id="2" type="reversible"><substrate id="3"/></reaction></pathway>`))
+	up := []diagram.Point{{X: 100, Y: 95}, {X: 100, Y: 10}}
+	if want := []diagram.Line{{Points: up, End: diagram.Arrow}, {Points: up, Start: diagram.Arrow}}; err != nil || !reflect.DeepEqual(d.Lines[1:], want) {
+		t.Errorf("got %+v, %v", d, err)
+	}
+}
+
 func TestRefusesWhatCannotBeDrawn(t *testing.T) {
 	for _, text := range []string{
 		"", "<other/>", "<pathway/>", sample[:300],

@@ -15,11 +15,13 @@ func TestNumbersAreRoundedAsStrconvDoes(t *testing.T) {
 	cells := []string{"-0", "-0.0", "5.", ".5", "-.5", "99999999", "1234567.", ".1234567", "0.00000000000000000", "9999999999999999999"}
 	for i := range 200_000 {
 		v := rng.NormFloat64() * math.Pow(10, float64(rng.IntN(60)-30))
-		switch i % 4 {
+		switch i % 5 {
 		case 0:
 			cells = append(cells, strconv.FormatFloat(v, "efg"[rng.IntN(3)], rng.IntN(22)-1, 64))
 		case 1: // half-way between two floats, or next to that
 			cells = append(cells, fmt.Sprint(1<<52+rng.Int64N(1<<52), []string{".5", ".49", ".51", ".500"}[rng.IntN(4)]))
+		case 2: // more digits than a float has
+			cells = append(cells, fmt.Sprint(rng.IntN(10), ".", rng.Int64N(1e18)))
 		default:
 			cells = append(cells, strconv.FormatFloat(rng.NormFloat64()*math.Pow(10, float64(rng.IntN(8))), 'f', []int{rng.IntN(8), -1}[i%2], 64))
 		}
