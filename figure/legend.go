@@ -54,8 +54,8 @@ func (f *Figure) colourBar(colours ramp, values span, title string, left float64
 	f.rectangle(style{stroke: Grey, width: 0.5}, bar)
 	f.write(point{bar.right + 8, bar.centre().y - 1}, title, font{})
 	s := scale{span: values, from: bar.left, to: bar.right}
-	ticks := s.ticks(22)
-	for i, text := range s.tickLabels(ticks) {
+	ticks, labels := s.across()
+	for i, text := range labels {
 		f.line(axisLine, point{s.at(ticks[i]), bar.bottom}, point{s.at(ticks[i]), bar.bottom + 3})
 		f.writeIfFree(point{s.at(ticks[i]), bar.bottom + 10}, text, font{size: smallSize, anchor: middle})
 	}
