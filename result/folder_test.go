@@ -236,3 +236,34 @@ func TestAmendReplacesOnlyWhatItsCommandAdded(t *testing.T) {
 	must(t, write(t, Create, dir, "lmsm", files{"a.tsv": "3"})) // the page is now out of date
 	wantResult(t, dir, files{"a.tsv": "3"})
 }
+
+func TestProgressOutlivesAllButNewResults(t *testing.T) {
+	dir := finished(t)
+	f := begin(t, Create, dir, "lmsm", second)
+	saved := f.Progress("key")
+	must(t, saved.Save("loop", 1, nil))
+	f.Close()
+	if must(t, write(t, Amend, dir, "report", nil)); !exists(saved.Dir) {
+		t.Error("the progress was lost")
+	}
+	if must(t, write(t, Create, dir, "lmsm", second)); exists(saved.Dir) {
+		t.Error("the progress was left")
+	}
+}
+
+func TestARunWhoseStageWasReplacedIsNotAmended(t *testing.T) {
+	stage := finished(t)
+	dir := filepath.Dir(stage)
+	m, err := ReadManifest(stage)
+	must(t, err)
+	run := begin(t, Create, dir, "run", nil)
+	run.Manifest.AddStage(filepath.Base(stage), m)
+	must(t, run.Commit())
+	run.Close()
+
+	must(t, write(t, Amend, stage, "report", files{"page.html": "1"}))
+	must(t, write(t, Amend, dir, "report", nil))
+	must(t, write(t, Create, stage, "lmsm", second))
+	_, err = Amend(dir, "report")
+	wantError(t, err, "do not belong together")
+}

@@ -196,7 +196,7 @@ func TestProgressIsNotResumedForChangedInputs(t *testing.T) {
 
 func TestAKilledShardGoesOnFromTheSharedFilter(t *testing.T) {
 	w := newWorkspace(t, "--samples 150 --lncrnas 300 --mrnas 900 --mirnas 60 --candidates 6")
-	const line = "network --shard 1/1" + cohortFlags
+	const line = "network --shard 1/1 --threads 1" + cohortFlags
 	w.run("%s --filter-only -o filter", line)
 	if _, ended := w.killAfterASave(line+" -o pairs", "pairs"); ended {
 		t.Fatal("it ended before it saved any progress")
