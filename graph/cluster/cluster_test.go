@@ -7,6 +7,7 @@ import (
 	"math"
 	"reflect"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -245,6 +246,14 @@ func TestAwkwardNetworks(t *testing.T) {
 		if _, err := cluster.Find(t.Context(), negative, opts); err == nil || !strings.Contains(err.Error(), "between A and B") {
 			t.Errorf("%s with a negative weight: %v", method, err)
 		}
+	}
+}
+
+func TestMCLIsRefusedIfItsFlowsCannotFit(t *testing.T) {
+	g := planted(2000, 20, 40_000, 0.5)
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(20 << 20))
+	if _, err := cluster.Find(t.Context(), g, options(cluster.MCL)); err == nil || !strings.Contains(err.Error(), "--method leiden") {
+		t.Errorf("got %v", err)
 	}
 }
 

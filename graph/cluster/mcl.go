@@ -6,7 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/spicule-bio/spicule/internal/memory"
 	"github.com/spicule-bio/spicule/internal/parallel"
+	"github.com/spicule-bio/spicule/internal/words"
 	"github.com/spicule-bio/spicule/progress"
 )
 
@@ -29,13 +31,24 @@ type row struct {
 func markov(ctx context.Context, net *network, inflation float64) ([]int32, error) {
 	const rounds, tolerance = 1000, 1e-4
 	const slowRounds = 5 // by then the matrix is sparse again
+	job := words.Sprintf("MCL on %d genes", net.Nodes())
+	if err := memory.Check(flowBytes(net), job, "choose --method leiden"); err != nil {
+		return nil, err
+	}
+	// Close nodes read the same rows, so taking them in turn keeps those in the cache. It changes no result.
+	near, err := maximiseModularity(ctx, net, Options{Method: Louvain, Resolution: 1})
+	if err != nil {
+		return nil, err
+	}
+	order := slices.Concat(groups(near, renumber(near))...)
 	rows, next := firstRows(net), make([]row, net.Nodes())
 	newWalker := func() *walker { return &walker{sums: make([]float32, net.Nodes())} }
 	unevenness := make([]float64, net.Nodes())
 	task := progress.Start(ctx, "Markov clustering", slowRounds*net.Nodes())
 	defer task.Done()
 	for round := range rounds {
-		err := parallel.With(ctx, net.Nodes(), newWalker, func(w *walker, v int) error {
+		err := parallel.With(ctx, net.Nodes(), newWalker, func(w *walker, i int) error {
+			v := order[i]
 			next[v] = w.prune(next[v].flows[:0], inflate(w.expand(rows, v), inflation))
 			unevenness[v] = rescale(next[v].flows)
 			if round < slowRounds {
@@ -52,6 +65,18 @@ func markov(ctx context.Context, net *network, inflation float64) ([]int32, erro
 		}
 	}
 	return nil, errors.New("MCL did not converge: raise the inflation")
+}
+
+// flowBytes estimates the memory of two flow matrices from the nodes within two steps of each.
+func flowBytes(net *network) (bytes int) {
+	for _, neighbours := range net.adjacent {
+		reach := 1
+		for k := 0; k < len(neighbours) && reach < mostFlows; k++ {
+			reach += len(net.adjacent[neighbours[k]])
+		}
+		bytes += 2 * 8 * min(reach, mostFlows, net.Nodes())
+	}
+	return bytes
 }
 
 // firstRows returns one step of the walk. Each node has a loop as heavy as its heaviest edge.
