@@ -2,10 +2,8 @@ package evaluate
 
 import (
 	"context"
-	"math"
 	"slices"
 
-	"github.com/spicule-bio/spicule/dist"
 	"github.com/spicule-bio/spicule/enrich"
 	"github.com/spicule-bio/spicule/expr"
 	"github.com/spicule-bio/spicule/geneset"
@@ -31,14 +29,6 @@ type Marker struct {
 	Direction Direction
 }
 
-// Contrast compares a module's scores in two subtypes.
-type Contrast struct {
-	Module, A, B    string
-	Difference      float64 // A's mean less B's
-	PWelch, PPooled float64 // the second pools the variance over all subtypes
-	P               float64 // the one that counts
-}
-
 // Specificity is how modules differ between subtypes.
 type Specificity struct {
 	Scores    *expr.Matrix // GSVA scores of the labelled samples, for the modules that have them
@@ -49,11 +39,6 @@ type Specificity struct {
 // Specific finds the modules that are up- or down-regulated in one subtype: its
 // mean GSVA score is the highest or lowest, and differs from that of every other.
 // P is the largest p-value of those contrasts.
-//
-// A contrast must pass Welch's test, as the paper says, and also the test with a
-// pooled variance: GSVA scores have two modes, and Welch's test alone takes a few
-// samples that fall in the same mode for a subtype that hardly varies. As published,
-// only the pooled test counts, adjusted over the contrasts of its module.
 func Specific(ctx context.Context, m *expr.Matrix, modules []geneset.Set, labels expr.Groups, o Options) (*Specificity, error) {
 	if err := o.Check(); err != nil {
 		return nil, err
@@ -124,12 +109,11 @@ func blankMarkers(module string, labels expr.Groups, reason string) []Marker {
 
 // mark fills in the markers of one module, and returns its contrasts.
 func mark(markers []Marker, scores []float64, classes expr.Groups, o Options) []Contrast {
-	groups, means := make([][]float64, len(classes.Names)), make([]float64, len(classes.Names))
-	for c := range groups {
-		groups[c] = stats.Pick(scores, classes.Members(c))
-		means[c] = stats.Mean(groups[c])
+	var means []float64
+	for _, group := range byClass(scores, classes) {
+		means = append(means, stats.Mean(group))
 	}
-	contrasts := contrast(markers[0].Module, classes.Names, groups, o)
+	contrasts := contrast(markers[0].Module, scores, classes, o)
 	order := stats.Order(means)
 	extremes := map[int]Direction{order[0]: Down, order[len(order)-1]: Up}
 	for c, name := range classes.Names {
@@ -146,30 +130,6 @@ func mark(markers []Marker, scores []float64, classes expr.Groups, o Options) []
 		}
 		if !marker.Tested() {
 			marker.Note = "the scores do not vary within subtypes"
-		}
-	}
-	return contrasts
-}
-
-func contrast(module string, names []string, groups [][]float64, o Options) (contrasts []Contrast) {
-	var squares, df float64
-	for _, group := range groups {
-		_, variance := stats.MeanVariance(group)
-		squares, df = squares+variance*float64(len(group)-1), df+float64(len(group)-1)
-	}
-	var pooled []float64
-	for a, x := range groups {
-		for b, y := range groups[:a] {
-			c := Contrast{Module: module, A: names[a], B: names[b], Difference: stats.Mean(x) - stats.Mean(y)}
-			_, c.PWelch = stats.Welch(x, y)
-			c.PPooled = dist.TTwoSided(c.Difference/math.Sqrt(squares/df*(1/float64(len(x))+1/float64(len(y)))), df)
-			c.P = max(c.PWelch, c.PPooled)
-			contrasts, pooled = append(contrasts, c), append(pooled, c.PPooled)
-		}
-	}
-	if o.AsPublished {
-		for i, p := range stats.BH(pooled) {
-			contrasts[i].P = p
 		}
 	}
 	return contrasts

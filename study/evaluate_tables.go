@@ -106,7 +106,7 @@ func writeSurvival(job *Job, samples []string, collections []collection) {
 
 func writeSpecificity(job *Job, collections []collection) {
 	markers := newModuleTable(job, "specificity.tsv", "subtype", "samples", "mean_score", "direction", "p", "p_adj", "specific", "note")
-	contrasts := newModuleTable(job, "contrasts.tsv", "subtype_a", "subtype_b", "difference", "p_welch", "p_pooled", "p")
+	contrasts := newModuleTable(job, "contrasts.tsv", "subtype_a", "subtype_b", "difference", "p")
 	var scores *tsv.Writer
 	for _, c := range collections {
 		for _, m := range c.Specificity.Markers {
@@ -117,7 +117,7 @@ func writeSpecificity(job *Job, collections []collection) {
 			markers.Row(m.Module, c.name, m.Subtype, m.Samples, m.Mean, string(m.Direction), m.P, m.PAdj, specific, m.Note)
 		}
 		for _, pair := range c.Specificity.Contrasts {
-			contrasts.Row(pair.Module, c.name, pair.A, pair.B, pair.Difference, pair.PWelch, pair.PPooled, pair.P)
+			contrasts.Row(pair.Module, c.name, pair.A, pair.B, pair.Difference, pair.P)
 		}
 		for row, module := range c.Specificity.Scores.Genes {
 			if scores == nil {

@@ -31,7 +31,7 @@ func TestDefaultsHoldTheirLevelAndTheirPower(t *testing.T) {
 		{"lmsm-cca", "pure noise, the paper", "20", "3"},
 		{"survival", "co-expressed|old batch|departure", "100", "10"},
 		{"risk-groups", "co-expressed", "40", "20"},
-		{"specificity", "rare|0.8", "30", "20"},
+		{"specificity", "rare|apart|0.8", "30", "20"},
 		{"classification", "equal|0.8", "30", "4"},
 		{"classify", "equal", "20", "10"},
 		{"diffexp", "rare", "20,100", "40"},

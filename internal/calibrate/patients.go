@@ -26,6 +26,7 @@ const (
 	oldBatch                 // as together, but a twentieth of the samples stand apart and were followed for longer
 	rareClass                // as together, with a class of a tenth of the samples, and at least three
 	variedClass              // as rareClass, but its samples vary twice as much
+	firstApart               // as together, but every module follows the first class at r = 0.8, and only the other two are alike
 	twoClasses               // as together, with two equal classes
 )
 
@@ -47,7 +48,10 @@ func patientTests() []test {
 		{name: "module follows a class, r = 0.4", size: 20, effect: 0.4},
 		{name: "module follows a class, r = 0.8", size: 20, effect: 0.8},
 	})
-	ofMeans := append(slices.Clone(ofLabels), scenario{name: "a rare class that varies more", truth: variedClass, size: 20}) // which a classifier can tell
+	ofMeans := append(slices.Clone(ofLabels),
+		scenario{name: "a rare class that varies more", truth: variedClass, size: 20, effort: effort{samples: negativeSamples, trials: 25, items: 20}}, // which a classifier can tell
+		scenario{name: "two classes alike, and a third apart", truth: firstApart, size: 20},
+		scenario{name: "module follows a rare class, r = 0.4", truth: rareClass, size: 20, effect: 0.4})
 	ofForests := slices.Concat(common[:1], []scenario{{name: "two equal classes", truth: twoClasses, size: 20}}, usual.under(shuffled),
 		[]scenario{{name: "two of six modules follow a class, r = 0.6", truth: twoClasses, size: 20, effect: 0.6}})
 	gene, rareGene := scenario{truth: twoClasses, size: 1}, scenario{name: "a rare class", truth: rareClass, size: 1}
@@ -75,12 +79,18 @@ type patients struct {
 	confounder []float64
 }
 
-// drawPatients draws modules, half lncRNAs. The planted ones follow a standardised trait, upwards and downwards in turn.
+// direction is that of a module's effect: 1 and -1 in turn.
+func direction(module int) float64 { return float64(1 - module/plantedEvery%2*2) }
+
+// drawPatients draws modules, half lncRNAs. The planted ones follow a standardised trait.
 func (t trial) drawPatients(ctx context.Context, trait []float64) (p patients, err error) {
 	p.Cohort = t.newCohort(t.effort.items, (t.size+1)/2, t.size/2, 0)
 	p.modules = modulesOf(p.Genes, t.size)
 	for k := range p.modules {
-		genes, r := p.Genes.Values.SliceRows(k*t.size, (k+1)*t.size), t.effectOn(k)*float64(1-k/plantedEvery%2*2)
+		genes, r := p.Genes.Values.SliceRows(k*t.size, (k+1)*t.size), t.effectOn(k)*direction(k)
+		if t.truth == firstApart {
+			r = -0.8 * direction(k)
+		}
 		switch {
 		case t.truth == apart, t.size == 1:
 			blend(genes.Row(0), r, trait)
@@ -92,7 +102,10 @@ func (t trial) drawPatients(ctx context.Context, trait []float64) (p patients, e
 		}
 	}
 	if t.truth == variedClass {
-		for g := range p.Genes.Genes {
+		if t.size > 1 {
+			p.modules = p.modules[:len(p.modules)/2] // a score ranks a sample's genes, and would undo a change to them all
+		}
+		for g := range len(p.modules) * t.size {
 			floats.Scale(2, p.Genes.Values.Row(g)[:slices.Index(trait, slices.Min(trait))])
 		}
 	}
@@ -156,10 +169,16 @@ func (t trial) followUp(genes *expr.Matrix, risk []float64) evaluate.FollowUp {
 }
 
 // labels returns the samples' classes, and the standardised trait of being in the
-// first. Unless the truth says otherwise they hold 30%, 50% and 20% of the samples.
+// first. Unless the truth says otherwise they hold 30%, 45% and 25% of the samples.
 func (t trial) labels() (labels expr.Groups, trait []float64) {
 	n := t.samples
-	starts := map[truth][]int{together: {3 * n / 10, 8 * n / 10}, twoClasses: {n / 2}, rareClass: {max(3, n/10)}, variedClass: {max(3, n/10)}}[t.truth]
+	starts := []int{3 * n / 10, 3 * n / 4}
+	switch t.truth {
+	case twoClasses:
+		starts = []int{n / 2}
+	case rareClass, variedClass:
+		starts = []int{max(3, n/10)}
+	}
 	cells, trait := make([]string, n), make([]float64, n)
 	for i := range cells {
 		class, _ := slices.BinarySearch(starts, i+1)
@@ -189,9 +208,15 @@ func judgeSpecificity(ctx context.Context, t trial, p patients, labels expr.Grou
 		return nil, err
 	}
 	for k, markers := range slices.Collect(slices.Chunk(s.Markers, len(labels.Names))) {
-		v, direction := t.verdict(k, math.NaN(), false), []evaluate.Direction{evaluate.Up, evaluate.Down}[k/plantedEvery%2]
+		v, wanted := t.verdict(k, math.NaN(), false), evaluate.Up
+		if direction(k) < 0 {
+			wanted = evaluate.Down
+		}
+		if t.truth == firstApart {
+			verdicts, markers = append(verdicts, verdict{planted: true, called: markers[0].Significant}), markers[1:]
+		}
 		for class, m := range markers {
-			if m.Direction == direction && (class == 0 || !v.planted) {
+			if m.Direction == wanted && (class == 0 || !v.planted) {
 				v = t.verdict(k, m.P, m.Significant)
 			}
 		}
