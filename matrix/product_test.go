@@ -54,6 +54,7 @@ func testKernels[T Float](t *testing.T) {
 				if packed.SetT(b).MulAdd(got, a); !slices.Equal(got.Data, want.Data) {
 					t.Fatalf("MulAdd is wrong, or writes outside its view, at shape %v", shape)
 				}
+				b = integers[T](rng, b.Rows, b.Cols) // since packed still holds the last
 				want = addPlainly(NewOf[T](a.Rows, b.Rows), a, b)
 				if packed.Set(b.T()).Mul(got, a); !slices.Equal(got.Clone().Data, want.Data) {
 					t.Fatalf("Mul is wrong at shape %v", shape)

@@ -20,8 +20,9 @@ func TestFisherSumsMatchAtanh(t *testing.T) {
 			}
 		}
 	})
-	if sum, _ := FisherSums(slices.Repeat([]float32{0.5}, 37), limit); math.Abs(float64(sum)-37*math.Atanh(0.5)) > 1e-5 {
-		t.Errorf("ragged length: got %v", sum)
+	z := math.Atanh(0.5)
+	if sum, squares := FisherSums(slices.Repeat([]float32{0.5}, 37), limit); math.Abs(float64(sum)-37*z) > 1e-5 || math.Abs(float64(squares)-37*z*z) > 1e-5 {
+		t.Errorf("ragged length: got %v and %v", sum, squares)
 	}
 }
 

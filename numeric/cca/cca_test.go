@@ -137,6 +137,30 @@ func TestAShuffledFitIsTheFitOfShuffledData(t *testing.T) {
 	sharedtest.Near(t, "correlations", pair.Shuffled(0.6, orders), want, 1e-12)
 }
 
+func TestTuningPrefersASparseFitOfASparseSignal(t *testing.T) {
+	x, z, factor := noise("x", 100, 60), noise("z", 100, 60), noise("factor", 1, 60)
+	for i := range 6 {
+		matrix.Axpy(2, factor.Data, x.Row(i))
+		matrix.Axpy(2, factor.Data, z.Row(i))
+	}
+	var orders [][]int
+	for k := range 2*ordersAtATime + 1 {
+		orders = append(orders, random.Nth(1, k).Perm(60))
+	}
+	penalty, tried, err := NewPair(NewBlock(x), NewBlock(z)).Tune(t.Context(), orders)
+	if err != nil || penalty > 0.35 {
+		t.Fatalf("picked %v: %v", penalty, err)
+	}
+	for _, c := range tried {
+		var null []float64
+		for _, r := range c.Shuffled {
+			null = append(null, math.Atanh(r))
+		}
+		mean, sd := stats.MeanSD(null)
+		sharedtest.Near(t, "orders and Z", []float64{float64(len(null)), c.Z}, []float64{float64(len(orders)), (math.Atanh(c.Cor) - mean) / (sd + 0.05)}, 1e-12)
+	}
+}
+
 func BenchmarkTune(b *testing.B) {
 	x, z := noise("x", 300, 500), noise("z", 400, 500)
 	orders := make([][]int, 100)

@@ -86,6 +86,29 @@ func TestModelsMeetTheOptimalityConditions(t *testing.T) {
 	}
 }
 
+func TestErrorsAreThoseOfTheModelsWithoutEachFold(t *testing.T) {
+	p := sparse(60, 5)
+	fit := p.fitter(enet.Options{Alphas: []float64{0.5}, Tolerance: 1e-14})()
+	for s, step := range fit.Paths[0] {
+		errors := make([]float64, 10)
+		for fold := range errors {
+			var held, others []float64
+			for i, y := range p.y {
+				if residual := y - matrix.Dot(fit.SlopesWithout(fold, 0, s), p.x.Col(i)); i%10 == fold {
+					held = append(held, residual)
+				} else {
+					others = append(others, residual)
+				}
+			}
+			for _, residual := range held {
+				errors[fold] += math.Pow(residual-stats.Mean(others), 2) / float64(len(held))
+			}
+		}
+		mean, sd := stats.MeanSD(errors)
+		sharedtest.Near(t, fmt.Sprint("step ", s), []float64{step.Error, step.StdErr}, []float64{mean, sd / math.Sqrt(10)}, 1e-9)
+	}
+}
+
 func TestVariablesThatAreConstantInAFoldDoNoHarm(t *testing.T) {
 	p := sparse(200, 4)
 	clear(p.x.Row(2))
