@@ -65,7 +65,12 @@ func (s *Classify) writeComparisons(job *Job, own, others []effects.Ranking) {
 	}
 	table := job.Table("compared.tsv", "file", "features", "in_both", "top", "shared", "by_chance", "names")
 	for k, other := range others {
-		r := own[slices.IndexFunc(own, func(r effects.Ranking) bool { return r.Features == other.Features })]
+		like := slices.IndexFunc(own, func(r effects.Ranking) bool { return r.Features == other.Features })
+		if like < 0 {
+			job.Notef("Left %s out of the comparison, as no model of miRNA levels could be trained.", s.Compare[k])
+			continue
+		}
+		r := own[like]
 		both, _ := expr.NewIndex(r.Names).Find(other.Names)
 		shared, byChance := r.Overlap(other, topModules), r.ChanceOverlap(other, topModules)
 		top := min(topModules, len(r.Names))
