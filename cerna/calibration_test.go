@@ -40,6 +40,22 @@ func TestFindsPlantedEdges(t *testing.T) {
 	}
 }
 
+func TestUnrelatedMiRNAsGiveNoEdges(t *testing.T) {
+	const pairs, miRNAs = 40, 4
+	data := control{"unrelated", 200, miRNAs, pairs}.draw(0)
+	triplets := anySharing(Sponge)
+	triplets.Triplets = true
+	for _, opt := range []Options{triplets, anySharing(Sponge), anySharing(SPPC), anySharing(PPC), anySharing(Hermes)} {
+		tests := pairs
+		if opt.Triplets {
+			tests *= miRNAs
+		}
+		if counts := infer(t, data, opt).Counts; counts.Significant > 0 || counts.Family != tests {
+			t.Errorf("%s: %d of %d tests are significant, want 0 of %d", opt.Method, counts.Significant, counts.Family, tests)
+		}
+	}
+}
+
 func TestHermesFindsAGeneThatSwitchesRepressionOff(t *testing.T) {
 	data := control{"unrelated", 600, 4, 10}.draw(0)
 	genes, miRNA := data.Cohort.Genes.Values, data.Cohort.MiRNAs.Values.Row(0)

@@ -181,6 +181,8 @@ func TestEachCutFindsPlantedModules(t *testing.T) {
 			labels := stats.Pick(r.Labels, rows)
 			if labels[0] == 0 || slices.Min(labels) != slices.Max(labels) || len(r.Modules[labels[0]-1].Genes) != len(rows) {
 				t.Errorf("%s at power %d: %s has the labels %v", name, r.Power, planted.Name, labels)
+			} else if along := corr.Pearson(r.Eigengenes.Values.Row(labels[0]-1), study.Cohort.Genes.Values.Row(rows[0])); along < 0.5 {
+				t.Errorf("%s: the eigengene of %s correlates %.2f with its first gene", name, planted.Name, along)
 			}
 		}
 	}

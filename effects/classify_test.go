@@ -97,6 +97,9 @@ func TestPlantedModulesBeatTheBaselinesOnBothPlatforms(t *testing.T) {
 		if trial.Features == effects.Modules && trial.Confusion.Accuracy() < 0.9 {
 			t.Errorf("%s, %s: accuracy %.2f", trial.Kind, trial.Set, trial.Confusion.Accuracy())
 		}
+		if rival := c.Rival(trial); rival.Set != trial.Set || rival.Features != effects.Modules || trial.Kind != "" && rival.Kind != trial.Kind {
+			t.Errorf("%s of %s, %s, is compared with %s of %s, %s", trial.Kind, trial.Features, trial.Set, rival.Kind, rival.Features, rival.Set)
+		}
 	}
 	for _, set := range []effects.Set{effects.CrossValidation, effects.Test, effects.Swapped} {
 		for _, baseline := range []effects.Features{effects.Majority, effects.RandomModules, effects.CentralGenes} {
@@ -148,7 +151,11 @@ func TestAClassOfTwoAndMiRNAsAreHandled(t *testing.T) {
 	train := small.cohort(1)
 	train.MiRNAs = train.Genes.PickGenes(stats.Indices(30))
 	train.Classes.Names, train.Classes.Of[0], train.Classes.Of[3] = []string{"A", "B", "C", "D"}, 3, 3
-	for _, trial := range classify(t, train, nil, small.sets(), quick(kinds...)).Trials {
+	c := classify(t, train, nil, small.sets(), quick(kinds...))
+	if c.Find(effects.CrossValidation, effects.MiRNAs) == nil {
+		t.Error("the miRNAs were not tried")
+	}
+	for _, trial := range c.Trials {
 		if (trial.Features == effects.Modules || trial.Features == effects.MiRNAs) && trial.Confusion.Accuracy() < 0.75 {
 			t.Errorf("%s on %s: accuracy %.2f", trial.Kind, trial.Features, trial.Confusion.Accuracy())
 		}
