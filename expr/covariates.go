@@ -77,10 +77,11 @@ func norm(x []float64) float64 { return math.Sqrt(matrix.Dot(x, x)) }
 // Adjust returns the least-squares residuals of each gene on the design, plus the
 // gene's mean. A gene that the design explains wholly becomes constant.
 func (m *Matrix) Adjust(ctx context.Context, d Design) (*Matrix, error) {
-	adjusted := &Matrix{m.Genes, m.Samples, m.Values.Clone(), m.Covariates + len(d)}
+	adjusted := &Matrix{m.Genes, m.Samples, matrix.New(m.Values.Rows, m.Values.Cols), m.Covariates + len(d)}
 	return adjusted, parallel.Blocks(ctx, len(m.Genes), 256, func(from, to int) error {
 		for i := from; i < to; i++ {
 			row := adjusted.Values.Row(i)
+			copy(row, m.Values.Row(i))
 			mean, before := stats.MeanSD(row)
 			d.remove(row)
 			if _, left := stats.MeanSD(row); left <= negligible*max(before, math.Abs(mean)) {

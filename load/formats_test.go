@@ -189,11 +189,11 @@ func TestInspectKnowsOrRefusesEachRealFile(t *testing.T) {
 		"genes":      "deseq2* edger* limma*",
 		"annotation": "*.gtf hgnc* mirbase* targetscan*",
 
-		"several tables":                                      "../data/rdata/BRCAS* ../data/rdata/pam50*",
-		"LFS pointer to 689254846 bytes":                      "cbio_lfs*",
-		"declares 12,564 rows and 48 samples, but it has 100": "gct12*",
-		"in the supplementary files":                          "geo_GSE99*",
-		"the gzip stream ends early":                          "*interrupted*",
+		"several tables":                              "../data/rdata/BRCAS* ../data/rdata/pam50*",
+		"LFS pointer to 689254846 bytes":              "cbio_lfs*",
+		"declares 12,564 rows, but it ends after 100": "gct12*",
+		"in the supplementary files":                  "geo_GSE99*",
+		"the gzip stream ends early":                  "*interrupted*",
 	} {
 		for pattern := range strings.FieldsSeq(patterns) {
 			paths := must(filepath.Glob(download(t, pattern)))

@@ -79,6 +79,14 @@ func TestEachGeneKeepsItsValues(t *testing.T) {
 	})
 }
 
+func TestLinesAreCountedOnlyInPlainText(t *testing.T) {
+	path := write(t, strings.Repeat("G 1 / ", 100_000)+"G")
+	same(t, "plain", sizeOf(t.Context(), path), "{400002 100001}")
+	must(0, os.Truncate(path, 400_001))
+	same(t, "without its last line end", sizeOf(t.Context(), path), "{400001 100001}")
+	same(t, "compressed", sizeOf(t.Context(), gzipped(t, path)), "{0 0}")
+}
+
 func TestEachPairKeepsItsEnds(t *testing.T) {
 	const rows = 80_000
 	rng, edges, pairs := random.New(2), make([]Edge, rows), map[target.Pair]bool{}

@@ -55,9 +55,8 @@ func (c *matrixColumns) checkWhole(r *table.Reader, s *sheet) error {
 	switch {
 	case len(s.rows) == 0:
 		return errors.New("it has no row of a gene or mature miRNA: check the file")
-	case len(s.rows) < c.declared[0] || len(s.cols)+len(c.texts) < c.declared[1]:
-		return errors.New(words.Sprintf("line 2 declares %d rows and %d samples, but it has %d and %d, as an interrupted download does: fetch it again, or correct that line if you cut it yourself",
-			c.declared[0], c.declared[1], len(s.rows), len(s.cols)))
+	case s.rowsRead < c.declared:
+		return errors.New(words.Sprintf("line 2 declares %d rows, but it ends after %d, as an interrupted download does: fetch it again, or correct that line if you cut it yourself", c.declared, s.rowsRead))
 	case slices.ContainsFunc(r.Above, func(row table.Row) bool { return row.Text(0) == geoBegin }) && !strings.Contains(r.End(), geoEnd):
 		return errors.New("it ends without the line " + geoEnd + ", as an interrupted download does: fetch it again, or add that line if you cut it yourself")
 	}
@@ -95,7 +94,7 @@ func (c *matrixColumns) parser(s *sheet, firstLine int) table.Parser {
 	return table.Parser{
 		Row: func(row table.Row) error {
 			id, counts := strings.CutPrefix(row.Text(c.ids), c.idPrefix)
-			if !counts || isSummary(id) {
+			if part.rowsRead++; !counts || isSummary(id) {
 				return nil
 			}
 			values := place(row.Line - firstLine)
@@ -107,6 +106,7 @@ func (c *matrixColumns) parser(s *sheet, firstLine int) table.Parser {
 		},
 		Collect: func() error {
 			s.rows, s.values, s.genes = append(s.rows, part.rows...), append(s.values, part.values...), append(s.genes, part.genes...)
+			s.rowsRead += part.rowsRead
 			part = sheet{rows: part.rows[:0], values: part.values[:0], genes: part.genes[:0]}
 			if len(s.rows) <= s.store.Rows {
 				return nil

@@ -54,7 +54,7 @@ type matrixColumns struct {
 	values   []int
 	texts    []string     // headings of unknown columns that hold no numbers
 	genes    *geneColumns // nil if the table says no more of a gene than its ID
-	declared [2]int       // the numbers of rows and samples, if the file states them
+	declared int          // the number of rows, if the file states it
 }
 
 func findMatrixColumns(r *table.Reader) (*matrixColumns, error) {
@@ -111,7 +111,7 @@ func (c *matrixColumns) readGCTSizes(r *table.Reader) (from int) {
 			sizes[j] = n
 		}
 	}
-	c.matrixLayout, c.ids, c.declared = gctLayout, 0, [2]int(sizes)
+	c.matrixLayout, c.ids, c.declared = gctLayout, 0, sizes[0]
 	r.SkipThrough(r.First.Line + sizes[3])
 	return 1 + sizes[2]
 }

@@ -15,6 +15,7 @@ type sheet struct {
 	values     [][]float64       // by row; NaN if missing
 	store      matrix.Dense      // holds the first of those rows in their order, though not always side by side
 	genes      []annotation.Gene // what other columns say of the rows, in no particular order
+	rowsRead   int               // with those that are no gene's
 	texts      []string          // headings of the columns that were left out for holding no numbers
 }
 

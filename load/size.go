@@ -34,10 +34,13 @@ func sizeOf(ctx context.Context, path string) fileSize {
 			return table.ErrNotText
 		}
 		lines.Add(int64(bytes.Count(buffer[:n], []byte{'\n'})))
+		if n > 0 && i*chunk+n == size && buffer[n-1] != '\n' {
+			lines.Add(1)
+		}
 		return nil
 	})
 	if err != nil {
 		return fileSize{}
 	}
-	return fileSize{size, int(lines.Load()) + 1}
+	return fileSize{size, int(lines.Load())}
 }
