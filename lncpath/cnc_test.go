@@ -142,6 +142,23 @@ func TestCoexpressionMatchesAPlainVersion(t *testing.T) {
 	}
 }
 
+func TestMeasuredLevelsChooseGenesAndAdjustedOnesCorrelate(t *testing.T) {
+	m := func(rows ...[]float64) *expr.Matrix {
+		return &expr.Matrix{Genes: []string{"a", "b", "c", "low"}, Samples: make([]string, 6), Values: matrix.Wrap(4, 6, slices.Concat(rows...))}
+	}
+	rising, wavy, near := []float64{1, 2, 3, 4, 5, 6}, []float64{5, 1, 4, 2, 6, 1}, []float64{0.5, 0.5, 0.6, 0.6, 0.5, 0.5}
+	o := DefaultNetworkOptions()
+	o.TopVariance = 1
+	// A negative value shows that 1 was not added before the logarithm, and then the last gene is at about 1.5.
+	for first, genes := range map[float64]int{1: 3, -1: 4} {
+		d := Dataset{m(append([]float64{first}, rising[1:]...), rising, wavy, near), m(rising, wavy, wavy, near)}
+		g, err := Coexpression(t.Context(), d, 1, o)
+		if err != nil || g.Nodes() != genes || g.Size() != 1 || !slices.Equal(g.Neighbours(1), []int32{2}) {
+			t.Errorf("with a first value of %g: got %+v: %v", first, g, err)
+		}
+	}
+}
+
 func TestExtremesAreThoseOfASort(t *testing.T) {
 	values := random.Normal(random.New(1), make([]float64, 1000))
 	r, order := matrix.Convert[float32](matrix.Wrap(1, 1000, values)).Data, stats.Order(values)

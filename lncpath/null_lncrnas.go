@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/spicule-bio/spicule/internal/memory"
 	"github.com/spicule-bio/spicule/internal/parallel"
 	"github.com/spicule-bio/spicule/internal/random"
+	"github.com/spicule-bio/spicule/internal/words"
 	"github.com/spicule-bio/spicule/progress"
 	"github.com/spicule-bio/spicule/stats"
 )
@@ -45,6 +47,11 @@ func (a *Analysis) drawFor(ctx context.Context, queries []sources) ([][]Chance, 
 	}
 	if len(alike) == 0 {
 		return nil, nil
+	}
+	const testBytes = 96 // a score, its tally and its Chance
+	job := words.Sprintf("testing %d pathways for each of %d queries", len(a.Pathways), len(queries))
+	if err := memory.Check(a.bytes(0)+testBytes*len(queries)*len(a.Pathways), job, "give fewer of either"); err != nil {
+		return nil, err
 	}
 	task := progress.Start(ctx, "Drawing random lncRNA sets", len(alike))
 	defer task.Done()

@@ -273,7 +273,11 @@ func ExampleFind() {
 	for _, pair := range []string{"AB", "BC", "CA", "CD", "DE", "EF", "FD"} {
 		builder.Add(pair[:1], pair[1:], 1)
 	}
-	p, _ := cluster.Find(context.Background(), builder.Graph(), cluster.DefaultOptions())
+	g := builder.Graph()
+	p, _ := cluster.Find(context.Background(), g, cluster.DefaultOptions())
 	fmt.Printf("%v, modularity %.3f\n", p.Clusters, p.Modularity)
-	// Output: [[0 1 2] [3 4 5]], modularity 0.357
+	fmt.Printf("%+v\n", p.Shape(g, 0))
+	// Output:
+	// [[0 1 2] [3 4 5]], modularity 0.357
+	// {Within:3 Out:1 Hub:0}
 }
