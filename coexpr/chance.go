@@ -3,6 +3,7 @@ package coexpr
 import (
 	"context"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"sort"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/spicule-bio/spicule/internal/parallel"
 	"github.com/spicule-bio/spicule/internal/random"
 	"github.com/spicule-bio/spicule/matrix"
+	"github.com/spicule-bio/spicule/numeric/corr"
 	"github.com/spicule-bio/spicule/stats"
 )
 
@@ -20,19 +22,36 @@ const (
 	chanceMargin = 1.1 // how much tighter than the search's best a module must be
 )
 
-// beyondChance returns the modules that are tighter than a search can match once each
-// gene's samples are shuffled. Clustering makes modules of noise when samples are few
-// and genes are mostly zero: those that peak in the same sample gather. Such genes are
-// no standard for others, so a module meets only genes that peak little higher than its own.
+// beyondChance returns the modules that are tighter than a search can match in scrambled genes.
+// Clustering makes modules of noise, of the genes that peak in the same sample. Shuffling each
+// gene's samples shows how tight those get when genes are mostly zero. Turning the sign of random
+// values shows it when some samples are noisy in all genes, which a shuffle would undo.
 func beyondChance(ctx context.Context, unit matrix.Dense, modules summary, seed uint64) (summary, error) {
+	modules, err := beyondScrambled(ctx, unit, modules, seed, random.Shuffle)
+	if err != nil || len(modules.members) == 0 {
+		return modules, err
+	}
+	return beyondScrambled(ctx, unit, modules, seed, turnSigns)
+}
+
+func turnSigns(rng *rand.Rand, x []float64) {
+	for i := range x {
+		x[i] *= float64(1 - 2*int(rng.Uint32()&1))
+	}
+	corr.Normalise(x)
+}
+
+// beyondScrambled is beyondChance for one way to scramble. Genes with high peaks are no
+// standard for others, so a module meets only genes that peak little higher than its own.
+func beyondScrambled(ctx context.Context, unit matrix.Dense, modules summary, seed uint64, scramble func(*rand.Rand, []float64)) (summary, error) {
 	peaks := make([]float64, unit.Rows)
 	for i := range peaks {
 		peaks[i] = floats.Norm(unit.Row(i), math.Inf(1))
 	}
 	order := stats.Order(peaks)
-	shuffled := unit.PickRows(order)
+	scrambled := unit.PickRows(order)
 	err := parallel.For(ctx, unit.Rows, func(i int) error {
-		random.Shuffle(random.Nth(seed, i, "chance genes"), shuffled.Row(i))
+		scramble(random.Nth(seed, i, "chance genes"), scrambled.Row(i))
 		return nil
 	})
 	if err != nil {
@@ -42,7 +61,7 @@ func beyondChance(ctx context.Context, unit matrix.Dense, modules summary, seed 
 		own := slices.Sorted(slices.Values(stats.Pick(peaks, modules.members[k])))
 		highest := 1.15 * stats.Quantile(own, 0.9)
 		alike := sort.Search(len(order), func(i int) bool { return peaks[order[i]] > highest })
-		rivals := shuffled.SliceRows(0, max(alike, len(own)))
+		rivals := scrambled.SliceRows(0, max(alike, len(own)))
 		rng, profile := random.Nth(seed, k, "chance search"), slices.Clone(modules.eigengenes.Row(k))
 		for range chanceStarts {
 			switch chance := tightest(rivals, profile, len(own)); {
@@ -51,7 +70,7 @@ func beyondChance(ctx context.Context, unit matrix.Dense, modules summary, seed 
 			case 2*chance < modules.explained[k]: // no other start will come close
 				return false, nil
 			}
-			random.Shuffle(rng, profile)
+			scramble(rng, profile)
 		}
 		return false, nil
 	})
