@@ -20,9 +20,26 @@ const (
 // Part is a normal distribution with its share of the values.
 type Part struct{ Weight, Mean, SD float64 }
 
-func (p Part) logDensity(v float64) float64 {
-	z := (v - p.Mean) / p.SD
-	return math.Log(p.Weight/p.SD) - (z*z+math.Log(2*math.Pi))/2
+// curve is a part with the logarithm of its peak's height, which is slow to find.
+type curve struct{ mean, sd, logPeak float64 }
+
+func (p Part) curve() curve {
+	return curve{p.Mean, p.SD, math.Log(p.Weight / p.SD / math.Sqrt(2*math.Pi))}
+}
+
+func (c curve) logDensity(v float64) float64 {
+	z := (v - c.mean) / c.sd
+	return c.logPeak - z*z/2
+}
+
+// weigh returns the log density of two parts at a value, and the second's share of it.
+func weigh(first, second curve, v float64) (logDensity, share float64) {
+	a, b := first.logDensity(v), second.logDensity(v)
+	lesser := math.Exp(-math.Abs(a - b))
+	if share = 1 / (1 + lesser); b < a {
+		share *= lesser
+	}
+	return max(a, b) + math.Log(1+lesser), share
 }
 
 // Mixture is a fit of two parts.
@@ -48,7 +65,7 @@ func Fit(x []float64) (Mixture, error) {
 		}
 	}
 	for _, v := range x {
-		most -= whole.logDensity(v)
+		most -= whole.curve().logDensity(v)
 	}
 	if best.BICGain = 2*most - 3*math.Log(float64(len(x))); best.Parts[0].Weight < best.Parts[1].Weight {
 		slices.Reverse(best.Parts[:])
@@ -69,11 +86,10 @@ func climb(x []float64, cut int, leastSD float64) (m Mixture, likelihood float64
 	likelihood = math.Inf(-1)
 	for range mostSteps {
 		m.Parts = [2]Part{weighted(x, first, leastSD), weighted(x, second, leastSD)}
-		var sum float64
+		a, b, sum := m.Parts[0].curve(), m.Parts[1].curve(), 0.0
 		for i, v := range x {
-			second[i] = m.Second(v)
-			first[i] = 1 - second[i]
-			sum += m.logDensity(v)
+			logDensity, share := weigh(a, b, v)
+			first[i], second[i], sum = 1-share, share, sum+logDensity
 		}
 		if !(sum > likelihood+tolerance*float64(len(x))) {
 			return m, sum
@@ -95,14 +111,10 @@ func weighted(x, weights []float64, leastSD float64) Part {
 	return Part{total / float64(len(x)), mean, max(math.Sqrt(squares/total), leastSD)}
 }
 
-func (m Mixture) logDensity(v float64) float64 {
-	a, b := m.Parts[0].logDensity(v), m.Parts[1].logDensity(v)
-	return max(a, b) + math.Log1p(math.Exp(-math.Abs(a-b)))
-}
-
 // Second returns the probability that a value comes from the second part.
 func (m Mixture) Second(v float64) float64 {
-	return 1 / (1 + math.Exp(m.Parts[0].logDensity(v)-m.Parts[1].logDensity(v)))
+	_, share := weigh(m.Parts[0].curve(), m.Parts[1].curve(), v)
+	return share
 }
 
 // Dip returns how far the density falls between two peaks, as a share of the lower
@@ -110,8 +122,9 @@ func (m Mixture) Second(v float64) float64 {
 func (m Mixture) Dip() (dip float64) {
 	const points = 200
 	var densities [points + 1]float64
+	a, b := m.Parts[0].curve(), m.Parts[1].curve()
 	for k := range densities {
-		densities[k] = m.logDensity(m.Parts[0].Mean + (m.Parts[1].Mean-m.Parts[0].Mean)*float64(k)/points)
+		densities[k], _ = weigh(a, b, a.mean+(b.mean-a.mean)*float64(k)/points)
 	}
 	for k, d := range densities {
 		dip = max(dip, -math.Expm1(d-min(slices.Max(densities[:k+1]), slices.Max(densities[k:]))))
