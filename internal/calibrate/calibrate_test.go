@@ -35,7 +35,12 @@ func TestDefaultsHoldTheirLevelAndTheirPower(t *testing.T) {
 		{"classification", "equal|0.8", "30", "4"},
 		{"classify", "equal", "20", "10"},
 		{"diffexp", "rare", "20,100", "40"},
-		{"pathways", "", "20", "20"},
+		{"pathways|neighbours", "", "20", "20"},
+		{"wgcna", "noisy", "20", "25"},
+		{"cnc-three-sets", "zero-inflated|0.8", "20", "4"},
+		{"subgroups", "heavy|zero-inflated", "40", "20"},
+		{"lmsm-sharing", "some miRNAs", "20", "4"},
+		{"mean-accuracy", "equal", "20", "20"},
 		{"sponge", "1 of 4", "50", "1"},
 	} {
 		t.Run(c[0], func(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"github.com/spicule-bio/spicule/geneset"
 	"github.com/spicule-bio/spicule/lmsm"
 	"github.com/spicule-bio/spicule/matrix"
+	"github.com/spicule-bio/spicule/stats"
 	"github.com/spicule-bio/spicule/target"
 )
 
@@ -46,7 +47,43 @@ func moduleTests() (all []test) {
 		t.run = eachTrial(func(ctx context.Context, t trial) (judge, error) { return drawModules(ctx, t, measure) })
 		all = append(all, t)
 	}
-	return all
+	e := effort{samples: noSamples, trials: 20, items: 40}
+	return append(all, test{"lmsm-sharing", "modules", e, e, []scenario{
+		{name: "random targets", size: 10},
+		{name: "random targets, some miRNAs with many", size: 10, truth: popular},
+		{name: "each lncRNA has two miRNAs of an mRNA", size: 10, truth: popular, effect: 0.2},
+	}, eachTrial(drawSharing)})
+}
+
+// drawSharing judges p_sharing_random, and as published the hypergeometric p_sharing. A call is after BH.
+func drawSharing(ctx context.Context, t trial) (judge, error) {
+	const each = 4 // lncRNAs, and mRNAs
+	t.samples = fewestSamples
+	c := t.newCohort(t.effort.items, each, each, knownMiRNAs)
+	modules := modulesOf(c.Genes, 2*each)
+	var targets target.Table
+	for k, module := range modules {
+		for g := range each {
+			first := t.drawMiRNAs(nil)
+			second := t.drawMiRNAs(first[t.size-int(t.effectOn(k)*float64(t.size)):])
+			targets = slices.Concat(targets, bind(stats.Pick(c.MiRNAs.Genes, first), module.Genes[g]), bind(stats.Pick(c.MiRNAs.Genes, second), module.Genes[each+g]))
+		}
+	}
+	o := lmsm.DefaultOptions()
+	o.Measure, o.Shuffles, o.Seed = lmsm.RV, 1, t.seed // the quickest
+	found, err := lmsm.Find(ctx, c, targets, modules, o)
+	return func(asPublished bool) (verdicts []verdict, _ error) {
+		var p []float64
+		for _, m := range found.Modules {
+			if p = append(p, m.PSharingRandom); asPublished {
+				p[len(p)-1] = m.PSharing
+			}
+		}
+		for k, adjusted := range stats.BH(p) {
+			verdicts = append(verdicts, t.verdict(k, p[k], adjusted < level))
+		}
+		return verdicts, nil
+	}, err
 }
 
 // modulePopulation describes the factors behind a module's lncRNAs and mRNAs, and how closely each RNA follows its factor.

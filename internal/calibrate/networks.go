@@ -42,7 +42,7 @@ func networkTests() []test {
 		zero.under(heavyTails, noisySamples), usual.under(zeroInflated, covariate, confounder, shuffled, inTissue))
 	ten := scenario{name: "zero mscor, 10 of 20 miRNAs act", truth: spread, size: 20}
 	ofSponge := slices.Concat(ofMScor, []scenario{ten}, ten.under(heavyTails),
-		[]scenario{{name: "zero mscor only given one gene's own miRNAs too", truth: cancelled, size: 20, associated: true, effort: effort{samples: []int{100, 1000}, trials: 10}}},
+		[]scenario{{name: "zero mscor only given one gene's own miRNAs too", truth: cancelled, size: 20, limit: true, effort: effort{samples: []int{100, 1000}, trials: 10}}},
 		planted(lone), []scenario{{name: "miRNAs explain 16%, and are given", truth: zeroMScor, size: 4, effect: 0.4}})
 	many.effort.items = 5
 	ofCompetition := slices.Concat([]scenario{correlated, many, one, zero}, usual.under(heavyTails, zeroInflated, covariate, confounder, shuffled, inTissue))
@@ -200,25 +200,29 @@ func judgePairs(ctx context.Context, t trial, data cerna.Data, method cerna.Meth
 // popular is the truth of random targets in which the nth miRNA's chance falls as 1/(n+10).
 const popular truth = 1
 
+const knownMiRNAs = 300
+
+// drawMiRNAs draws those that bind a gene, starting with some that are taken.
+func (t trial) drawMiRNAs(taken []int) []int {
+	arrivals := make([]float64, knownMiRNAs)
+	for m := range arrivals {
+		if arrivals[m] = t.rng.ExpFloat64(); t.truth == popular {
+			arrivals[m] *= float64(m + 10)
+		}
+	}
+	for _, m := range taken {
+		arrivals[m] = 0
+	}
+	return stats.Order(arrivals)[:t.size]
+}
+
 // drawBinders draws the miRNAs of pairs of genes, with no expression.
 func drawBinders(ctx context.Context, t trial) (judge, error) {
-	miRNAs, genes := numbered("miR", 300), numbered("gene", 2*t.effort.items)
-	draw := func(taken []int) []int {
-		arrivals := make([]float64, len(miRNAs))
-		for m := range arrivals {
-			if arrivals[m] = t.rng.ExpFloat64(); t.truth == popular {
-				arrivals[m] *= float64(m + 10)
-			}
-		}
-		for _, m := range taken {
-			arrivals[m] = 0
-		}
-		return stats.Order(arrivals)[:t.size]
-	}
+	miRNAs, genes := numbered("miR", knownMiRNAs), numbered("gene", 2*t.effort.items)
 	var data cerna.Data
 	for k := range t.effort.items {
-		first := draw(nil)
-		second := draw(first[t.size-int(t.effectOn(k)*float64(t.size)):])
+		first := t.drawMiRNAs(nil)
+		second := t.drawMiRNAs(first[t.size-int(t.effectOn(k)*float64(t.size)):])
 		data.Pairs = append(data.Pairs, [2]string(genes[2*k:]))
 		data.Targets = append(data.Targets, slices.Concat(bind(stats.Pick(miRNAs, first), genes[2*k]), bind(stats.Pick(miRNAs, second), genes[2*k+1]))...)
 	}

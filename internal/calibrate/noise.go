@@ -30,7 +30,7 @@ var (
 	noisySamples = scenario{name: "noisy samples", noise: noise{uneven: true}}
 	zeroInflated = scenario{name: "zero-inflated lncRNAs", noise: noise{zeros: true}}
 	covariate    = scenario{name: "confounder, as a covariate", noise: noise{confounded: true, adjusted: true}}
-	confounder   = scenario{name: "confounder, not given", noise: noise{confounded: true}, associated: true, effort: effort{samples: []int{100}}}
+	confounder   = scenario{name: "confounder, not given", noise: noise{confounded: true}, limit: true, effort: effort{samples: []int{100}}}
 	shuffled     = scenario{name: "real data, shuffled", noise: noise{real: true}}
 	inTissue     = scenario{name: "real data, shuffled in tissues", noise: noise{real: true, adjusted: true}}
 )

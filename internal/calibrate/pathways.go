@@ -24,9 +24,13 @@ const (
 	clustered                  // the neighbours of one node, as co-expressed lncRNAs are; the pathways are then random genes
 )
 
-func pathwayTest() test {
+func pathwayTests() []test {
 	paper := noise{real: true}
-	return test{"pathways", "queries", effort{noSamples, 50, 1, 0}, effort{noSamples, 120, 1, 0}, []scenario{
+	baseline := test{"neighbours", "queries", effort{noSamples, 50, 1, unpublished}, effort{}, []scenario{
+		{name: "simulated network, 10 random lncRNAs", size: 10},
+		{name: "25 random lncRNAs", noise: paper, size: 25},
+	}, runNeighbours}
+	return []test{{"pathways", "queries", effort{noSamples, 50, 1, 0}, effort{noSamples, 120, 1, 0}, []scenario{
 		{name: "simulated network, 10 random lncRNAs", size: 10},
 		{name: "1 random lncRNA", noise: paper, size: 1},
 		{name: "25 random lncRNAs", noise: paper, size: 25},
@@ -36,7 +40,7 @@ func pathwayTest() test {
 		{name: "simulated network, 5 of 10 lncRNAs next to the pathway", size: 10, effect: 0.5},
 		{name: "5 of 25 lncRNAs next to the pathway", noise: paper, size: 25, effect: 0.2},
 		{name: "4 of 5 lncRNAs next to the pathway", noise: paper, size: 5, effect: 0.8},
-	}, runQueries}
+	}, runQueries}, baseline}
 }
 
 // pathwayStudy is a network with pathways.
@@ -67,10 +71,7 @@ func runQueries(ctx context.Context, c cell) ([]outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	queries := make([]lncpath.Query, len(outcomes))
-	for number := range queries {
-		queries[number] = s.query(c.trial(number), sound.Pathways)
-	}
+	queries := s.queries(c, sound.Pathways)
 	results, err := sound.Test(ctx, queries...)
 	if err != nil {
 		return nil, err
@@ -83,6 +84,36 @@ func runQueries(ctx context.Context, c cell) ([]outcome, error) {
 		outcomes[number].published = pathwayVerdicts(r)
 	}
 	return outcomes, err
+}
+
+// runNeighbours judges the baseline with no walk, which is written beside each pathway's own test.
+func runNeighbours(ctx context.Context, c cell) ([]outcome, error) {
+	s, err := c.network(ctx)
+	if err != nil {
+		return nil, err
+	}
+	o := lncpath.DefaultOptions()
+	o.AsPublished, o.Permutations = true, 1 // the quickest, as the baseline draws nothing
+	analysis, err := lncpath.New(s.Graph, s.classes, s.pathways, o)
+	if err != nil {
+		return nil, err
+	}
+	results, err := analysis.Test(ctx, s.queries(c, analysis.Pathways)...)
+	outcomes := make([]outcome, len(results))
+	for number, r := range results {
+		for _, e := range r.Pathways {
+			outcomes[number].byDefault = append(outcomes[number].byDefault, verdict{p: e.Direct.P, called: e.Direct.PAdj < level})
+		}
+	}
+	return outcomes, err
+}
+
+func (s *pathwayStudy) queries(c cell, pathways []geneset.Set) []lncpath.Query {
+	queries := make([]lncpath.Query, c.effort.trials)
+	for number := range queries {
+		queries[number] = s.query(c.trial(number), pathways)
+	}
+	return queries
 }
 
 func pathwayVerdicts(r lncpath.Result) (verdicts []verdict) {

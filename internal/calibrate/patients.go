@@ -54,6 +54,7 @@ func patientTests() []test {
 		scenario{name: "module follows a rare class, r = 0.4", truth: rareClass, size: 20, effect: 0.4})
 	ofForests := slices.Concat(common[:1], []scenario{{name: "two equal classes", truth: twoClasses, size: 20}}, usual.under(shuffled),
 		[]scenario{{name: "two of six modules follow a class, r = 0.6", truth: twoClasses, size: 20, effect: 0.6}})
+	ofCollections := slices.Concat(ofForests[:2], []scenario{{name: "one of three modules follows a class, r = 0.8", truth: twoClasses, size: 20, effect: 0.8}})
 	gene, rareGene := scenario{truth: twoClasses, size: 1}, scenario{name: "a rare class", truth: rareClass, size: 1}
 	ofGenes := slices.Concat([]scenario{{name: "two equal classes", truth: twoClasses, size: 1}, rareGene, {name: "a rare class that varies more", truth: variedClass, size: 1}},
 		gene.under(heavyTails, zeroInflated, shuffled), rareGene.under(heavyTails, zeroInflated, shuffled), []scenario{
@@ -67,6 +68,7 @@ func patientTests() []test {
 		{"risk-groups", "modules", effort{few, 40, 10, 10}, effort{positiveSamples, 15, 20, 0}, ofRiskGroups, eachTrial(drawSurvival(true))},
 		{"specificity", "modules", effort{few, 50, 10, 15}, effort{positiveSamples[:4], 50, 20, 0}, ofMeans, eachTrial(drawLabelled(judgeSpecificity))},
 		{"classification", "modules", effort{few, 20, 10, 3}, effort{positiveSamples[:4], 10, 20, 0}, ofLabels, eachTrial(drawLabelled(judgeClassifiers))},
+		{"mean-accuracy", "cohorts", effort{few[:2], 100, 4, 20}, effort{positiveSamples[:3], 80, 4, 0}, ofCollections, eachTrial(drawLabelled(judgeMeanAccuracy))},
 		{"classify", "cohorts", effort{few[:2], 80, 8, 15}, effort{positiveSamples[:3], 60, 8, 0}, ofForests, eachTrial(drawLabelled(judgeForest))},
 		{"diffexp", "genes", effort{negativeSamples, 100, 100, 0}, effort{positiveSamples, 20, 200, 0}, ofGenes, eachTrial(drawLabelled(judgeGenes))},
 	}
@@ -237,18 +239,33 @@ func judgeClassifiers(ctx context.Context, t trial, p patients, labels expr.Grou
 	return verdicts, nil
 }
 
-// judgeForest asks whether a spongEffects model leads the largest class by two standard errors. The whole
-// cohort is its one item, so it gets the planted modules only if the first is one. It has a fifth of the usual trees.
-func judgeForest(ctx context.Context, t trial, p patients, labels expr.Groups, asPublished bool) ([]verdict, error) {
-	var modules []geneset.Set
+// collection returns three quarters of the modules, for a test whose one item is
+// the whole cohort. They include planted ones only if the first module is one.
+func (t trial) collection(p patients) (modules []geneset.Set) {
 	for k, module := range p.modules {
 		if t.planted(0) || !t.planted(k) {
 			modules = append(modules, module)
 		}
 	}
+	return modules[:len(p.modules)*(plantedEvery-1)/plantedEvery]
+}
+
+// judgeMeanAccuracy takes the lesser of p_accuracy and p_hamming_loss.
+func judgeMeanAccuracy(ctx context.Context, t trial, p patients, labels expr.Groups, asPublished bool) ([]verdict, error) {
+	c, err := evaluate.Classify(ctx, p.Genes, t.collection(p), labels, t.evaluation(asPublished))
+	if err != nil {
+		return nil, err
+	}
+	mean := c.Mean(t.evaluation(asPublished))
+	least := min(mean.PAccuracy, mean.PHammingLoss)
+	return []verdict{t.verdict(0, least, least < level)}, nil
+}
+
+// judgeForest asks whether a spongEffects model leads the largest class by two standard errors. It has a fifth of the usual trees.
+func judgeForest(ctx context.Context, t trial, p patients, labels expr.Groups, asPublished bool) ([]verdict, error) {
 	o := effects.DefaultClassifyOptions()
 	o.Trees, o.ModuleCounts, o.AsPublished, o.Seed = o.Trees/5, []int{}, asPublished, t.seed
-	c, err := effects.Classify(ctx, &effects.Labelled{Genes: p.Genes, Classes: labels}, nil, modules[:len(p.modules)*(plantedEvery-1)/plantedEvery], o)
+	c, err := effects.Classify(ctx, &effects.Labelled{Genes: p.Genes, Classes: labels}, nil, t.collection(p), o)
 	if err != nil {
 		return nil, err
 	}

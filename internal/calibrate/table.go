@@ -29,7 +29,7 @@ func (r row) all() (cells [][]outcome) {
 
 // faults lists where the default misses its level, or trails the published procedure, beyond sampling error.
 func (r row) faults() (faults []string) {
-	if r.associated {
+	if r.limit {
 		return nil
 	}
 	for _, samples := range r.samples() {
@@ -104,21 +104,30 @@ func table(title string, rows []row, cell func([]outcome) string, last []string,
 	return strings.Join(lines, "\n") + "\n\n"
 }
 
-func errorCell(outcomes []outcome) string {
+// both gives a rate by default and, in italics, as published.
+func both(outcomes []outcome, rateOf func([][]verdict) rate) string {
 	byDefault, published := split(outcomes)
-	return fmt.Sprintf("%s<br>*%s*", errorRate(byDefault), errorRate(published))
+	if published == nil {
+		return rateOf(byDefault).String()
+	}
+	return fmt.Sprintf("%s<br>*%s*", rateOf(byDefault), rateOf(published))
 }
 
-func fdrCell(r row) string {
-	byDefault, published := split(slices.Concat(r.all()...))
-	return fmt.Sprintf("%s<br>*%s*", falseDiscoveryRate(byDefault), falseDiscoveryRate(published))
-}
+func errorCell(outcomes []outcome) string { return both(outcomes, errorRate) }
+
+func fdrCell(r row) string { return both(slices.Concat(r.all()...), falseDiscoveryRate) }
 
 func powerCell(outcomes []outcome) string {
 	byDefault, published := split(outcomes)
+	if published == nil {
+		return calledRate(byDefault).String()
+	}
 	return fmt.Sprintf("%s<br>%.0f : *%.0f*", calledRate(byDefault), 100*matchedPower(slices.Concat(byDefault...)), 100*matchedPower(slices.Concat(published...)))
 }
 
 func leadCell(r row) string {
+	if r.effort.published == unpublished {
+		return ""
+	}
 	return fmt.Sprintf("%+.1f ± %.1f", 100*r.lead, 100*z95*r.leadStdErr)
 }

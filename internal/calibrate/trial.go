@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"strconv"
 
@@ -42,6 +43,9 @@ type effort struct {
 	published int
 }
 
+// unpublished stands for no trials at all, where there is no published procedure.
+const unpublished = -1
+
 // A scenario is a way to draw cohorts. With an effect it is a positive control.
 type scenario struct {
 	name   string
@@ -50,8 +54,8 @@ type scenario struct {
 	size   int // of an item: a pair's miRNAs, a module's genes or a query's lncRNAs
 	effect float64
 	effort effort // what is not set is the test's
-	// associated marks a row that shows a limit: its items look null, but hold a real association.
-	associated bool
+	// limit marks a row that is shown but not judged, as docs/trust.md explains under Limits.
+	limit bool
 }
 
 // truth names how the values of an item are related. Each family of tests has its own.
@@ -102,6 +106,14 @@ func (t trial) verdict(item int, p float64, called bool) verdict {
 	return verdict{t.planted(item), p, -p, called}
 }
 
+// call is the verdict of a procedure that gives no p-value.
+func call(planted, called bool, evidence float64) verdict {
+	if called {
+		return verdict{planted, 0, evidence, true}
+	}
+	return verdict{planted, 1, math.NaN(), false}
+}
+
 // outcome holds both procedures' verdicts on the same items.
 type outcome struct{ byDefault, published []verdict }
 
@@ -140,7 +152,7 @@ func (p *plan) run(ctx context.Context, t test) (rows []row, err error) {
 				return nil, fmt.Errorf("%s, %s, %d samples: %w", t.name, s.name, samples, err)
 			}
 		}
-		if s.positive() {
+		if s.positive() && s.effort.published != unpublished {
 			r.lead, r.leadStdErr = lead(r.all())
 		}
 		if len(r.cells) > 0 {
