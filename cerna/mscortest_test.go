@@ -31,7 +31,7 @@ func TestMiRNAsThatTheFilterMissedForOneGeneCount(t *testing.T) {
 		}
 	}
 	e := infer(t, data, everyPair(DefaultOptions(Sponge))).Edges[0]
-	if e.MScor() < 0.01 || e.P < 0.01 {
+	if !(e.MScor() > 0.01 && e.P > 0.01) {
 		t.Errorf("the miRNAs that were kept have an mscor of %.3f and p is %.2g: want over 0.01 (it is 0.014 in the population), and yet not significant", e.MScor(), e.P)
 	}
 }

@@ -71,7 +71,7 @@ func TestAsPublishedIsWithinTheSpreadOfRsSeeds(t *testing.T) {
 		seeds := table.Where("module", m.Name)
 		for column, got := range map[string]float64{"cc": m.CC, "scc": m.SCC()} {
 			low, high := slices.Min(seeds.Numbers(column)), slices.Max(seeds.Numbers(column))
-			if margin := high - low + 1e-9; got < low-margin || got > high+margin {
+			if margin := high - low + 1e-9; !(got >= low-margin && got <= high+margin) {
 				t.Errorf("%s: %s is %.4f, and R's is from %.4f to %.4f", m.Name, column, got, low, high)
 			}
 		}
@@ -137,6 +137,9 @@ func TestPredictionsPutThePlantedMiRNAsFirst(t *testing.T) {
 	study, sets := planted(t, func(*simulate.Options) {})
 	found, truth := find(t, study.Cohort, study.Targets, sets[:1], func(*Options) {}), study.Truth.Modules[0]
 	m := &found.Modules[0]
+	if !(m.PSharingRandom < 0.05) {
+		t.Errorf("random modules share as many miRNAs, with p %g", m.PSharingRandom)
+	}
 	list := found.Shortlist(m, 5)
 	if len(list) != 5 || slices.ContainsFunc(list, func(t Triplet) bool { return !slices.Contains(truth.MiRNAs, t.MiRNA) }) {
 		t.Errorf("the shortlist is %v, and the miRNAs are %v", list, truth.MiRNAs)

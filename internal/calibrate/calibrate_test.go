@@ -23,6 +23,7 @@ func run(t *testing.T, args ...string) string {
 func TestDefaultsHoldTheirLevelAndTheirPower(t *testing.T) {
 	for _, c := range [][4]string{
 		{"sppc", "zero mscor$|noisy|40 unrelated|36%", "100", "6"},
+		{"sppc", "noisy", "500", "20"},
 		{"pc", "noisy|zero-inflated", "100", "30"},
 		{"ppc|hermes", "40 unrelated|zero-inflated|lifts", "60", "3"},
 		{"homology|enrichment", "", "20", "10"},
@@ -30,7 +31,7 @@ func TestDefaultsHoldTheirLevelAndTheirPower(t *testing.T) {
 		{"lmsm-cca", "noisy", "100", "5"},
 		{"lmsm-cca", "pure noise, the paper", "20", "3"},
 		{"survival", "co-expressed|old batch|departure", "100", "10"},
-		{"risk-groups", "co-expressed", "40", "20"},
+		{"risk-groups", "co-expressed", "40", "120"},
 		{"specificity", "rare|apart|0.8", "30", "20"},
 		{"classification", "equal|0.8", "30", "4"},
 		{"classify", "equal", "20", "10"},
@@ -39,7 +40,7 @@ func TestDefaultsHoldTheirLevelAndTheirPower(t *testing.T) {
 		{"wgcna", "noisy", "20", "25"},
 		{"cnc-three-sets", "zero-inflated|0.8", "20", "4"},
 		{"subgroups", "heavy|zero-inflated", "40", "20"},
-		{"lmsm-sharing", "some miRNAs", "20", "4"},
+		{"lmsm-sharing", "some miRNAs|each", "20", "4"},
 		{"mean-accuracy", "equal", "20", "20"},
 		{"sponge", "1 of 4", "50", "1"},
 	} {

@@ -44,7 +44,8 @@ func patientTests() []test {
 		{name: "one of 20 independent genes, r = 0.6", truth: apart, size: 20, effect: 0.6},
 		{name: "one gene's departure from a tight module, r = 0.6", truth: departure, size: 20, effect: 0.6},
 	})
-	ofLabels := slices.Concat(common, []scenario{{name: "two equal classes", truth: twoClasses, size: 20}, rare}, rare.under(zeroInflated), []scenario{
+	equal := scenario{name: "two equal classes", truth: twoClasses, size: 20}
+	ofLabels := slices.Concat(common, []scenario{equal, rare}, rare.under(zeroInflated), []scenario{
 		{name: "module follows a class, r = 0.4", size: 20, effect: 0.4},
 		{name: "module follows a class, r = 0.8", size: 20, effect: 0.8},
 	})
@@ -52,7 +53,9 @@ func patientTests() []test {
 		scenario{name: "a rare class that varies more", truth: variedClass, size: 20, effort: effort{samples: negativeSamples, trials: 25, items: 20}}, // which a classifier can tell
 		scenario{name: "two classes alike, and a third apart", truth: firstApart, size: 20},
 		scenario{name: "module follows a rare class, r = 0.4", truth: rareClass, size: 20, effect: 0.4})
-	ofForests := slices.Concat(common[:1], []scenario{{name: "two equal classes", truth: twoClasses, size: 20}}, usual.under(shuffled),
+	large := equal
+	large.name, large.effort = "two equal classes, in a large cohort", effort{samples: []int{1000}, trials: 20, items: 4, published: 1}
+	ofForests := slices.Concat(common[:1], []scenario{equal}, usual.under(shuffled),
 		[]scenario{{name: "two of six modules follow a class, r = 0.6", truth: twoClasses, size: 20, effect: 0.6}})
 	ofCollections := slices.Concat(ofForests[:2], []scenario{{name: "one of three modules follows a class, r = 0.8", truth: twoClasses, size: 20, effect: 0.8}})
 	gene, rareGene := scenario{truth: twoClasses, size: 1}, scenario{name: "a rare class", truth: rareClass, size: 1}
@@ -65,9 +68,9 @@ func patientTests() []test {
 	few := []int{20, 100, 300} // for tests whose time grows faster than the samples
 	return []test{
 		{"survival", "modules", effort{negativeSamples, 60, 10, 20}, effort{positiveSamples, 30, 20, 0}, ofSurvival, eachTrial(drawSurvival(false))},
-		{"risk-groups", "modules", effort{few, 40, 10, 10}, effort{positiveSamples, 15, 20, 0}, ofRiskGroups, eachTrial(drawSurvival(true))},
+		{"risk-groups", "modules", effort{negativeSamples, 40, 10, 10}, effort{positiveSamples, 15, 20, 0}, ofRiskGroups, eachTrial(drawSurvival(true))},
 		{"specificity", "modules", effort{few, 50, 10, 15}, effort{positiveSamples[:4], 50, 20, 0}, ofMeans, eachTrial(drawLabelled(judgeSpecificity))},
-		{"classification", "modules", effort{few, 20, 10, 3}, effort{positiveSamples[:4], 10, 20, 0}, ofLabels, eachTrial(drawLabelled(judgeClassifiers))},
+		{"classification", "modules", effort{few, 20, 10, 3}, effort{positiveSamples[:4], 10, 20, 0}, append(ofLabels, large), eachTrial(drawLabelled(judgeClassifiers))},
 		{"mean-accuracy", "cohorts", effort{few[:2], 100, 4, 20}, effort{positiveSamples[:3], 80, 4, 0}, ofCollections, eachTrial(drawLabelled(judgeMeanAccuracy))},
 		{"classify", "cohorts", effort{few[:2], 80, 8, 15}, effort{positiveSamples[:3], 60, 8, 0}, ofForests, eachTrial(drawLabelled(judgeForest))},
 		{"diffexp", "genes", effort{negativeSamples, 100, 100, 0}, effort{positiveSamples, 20, 200, 0}, ofGenes, eachTrial(drawLabelled(judgeGenes))},

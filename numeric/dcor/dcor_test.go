@@ -25,7 +25,7 @@ func TestInfluenceIsWhatLeavingASampleOutChanges(t *testing.T) {
 			changes[i] = all - New(x.PickCols(rest), exponent).Cor(New(z.PickCols(rest), exponent))
 		}
 		influence := New(x, exponent).Influence(New(z, exponent))
-		if slope := matrix.Dot(influence, changes) / matrix.Dot(influence, influence); math.Abs(slope-1) > 0.1 || corr.Pearson(influence, changes) < 0.95 {
+		if slope := matrix.Dot(influence, changes) / matrix.Dot(influence, influence); !(math.Abs(slope-1) < 0.1 && corr.Pearson(influence, changes) > 0.95) {
 			t.Errorf("exponent %d: slope %.2f, correlation %.2f", exponent, slope, corr.Pearson(influence, changes))
 		}
 	}
@@ -34,7 +34,7 @@ func TestInfluenceIsWhatLeavingASampleOutChanges(t *testing.T) {
 func TestRVOfSingleFeaturesIsTheirSquaredCorrelation(t *testing.T) {
 	x, z := noise("x", 1, 1000), noise("z", 1, 1000)
 	matrix.Axpy(-1, x.Data, z.Data)
-	if r, got := corr.Pearson(x.Data, z.Data), New(x, Squared).Cor(New(z, Squared)); math.Abs(got-r*r) > 0.003 {
+	if r, got := corr.Pearson(x.Data, z.Data), New(x, Squared).Cor(New(z, Squared)); !(math.Abs(got-r*r) < 0.003) {
 		t.Errorf("got %.4f, want %.4f", got, r*r)
 	}
 }
@@ -44,13 +44,13 @@ func TestOnlyDistanceCorrelationSeesAParabola(t *testing.T) {
 	for i, v := range x.Data {
 		z.Data[i] = v * v
 	}
-	if plain, rv := New(x, Plain).Cor(New(z, Plain)), New(x, Squared).Cor(New(z, Squared)); plain < 0.5 || rv > 0.03 {
+	if plain, rv := New(x, Plain).Cor(New(z, Plain)), New(x, Squared).Cor(New(z, Squared)); !(plain > 0.5 && rv < 0.03) {
 		t.Errorf("distance correlation %.3f, RV %.3f", plain, rv)
 	}
 }
 
 func TestWideNoiseIsUnrelated(t *testing.T) {
-	if got := New(noise("x", 500, 40), Squared).Cor(New(noise("z", 500, 40), Squared)); got > 0.12 {
+	if got := New(noise("x", 500, 40), Squared).Cor(New(noise("z", 500, 40), Squared)); !(got < 0.12) {
 		t.Errorf("got %.3f", got)
 	}
 }
@@ -60,7 +60,7 @@ func TestShuffledIsCorOfShuffledData(t *testing.T) {
 	z := x.PickCols(order)
 	matrix.Axpy(1, noise("z", 4, 30).Data, z.Data)
 	got, want := New(x, Plain).Shuffled(order, New(z, Plain))[0], New(x.PickCols(order), Plain).Cor(New(z, Plain))
-	if math.Abs(got-want) > 1e-12 || want < 0.3 {
+	if !(math.Abs(got-want) < 1e-12 && want > 0.3) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

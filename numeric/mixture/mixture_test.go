@@ -15,18 +15,18 @@ func TestFitRecoversOverlappingParts(t *testing.T) {
 		x[i] = 3 + x[i]/2
 	}
 	m, err := mixture.Fit(x)
-	if err != nil || m.BICGain < 100 || m.Dip() < 0.5 {
+	if err != nil || !(m.BICGain > 100 && m.Dip() > 0.5) {
 		t.Fatal(m, m.Dip(), err)
 	}
 	for k, want := range []mixture.Part{{Weight: 0.75, Mean: 0, SD: 1}, {Weight: 0.25, Mean: 3, SD: 0.5}} {
-		if got := m.Parts[k]; max(math.Abs(got.Weight-want.Weight), math.Abs(got.Mean-want.Mean), math.Abs(got.SD-want.SD)) > 0.05 {
+		if got := m.Parts[k]; !(max(math.Abs(got.Weight-want.Weight), math.Abs(got.Mean-want.Mean), math.Abs(got.SD-want.SD)) < 0.05) {
 			t.Errorf("part %d is %v, want %v", k, got, want)
 		}
 	}
 }
 
 func TestOneNormalNeedsNoSecondPart(t *testing.T) {
-	if m, err := mixture.Fit(random.Normal(random.New(1), make([]float64, 500))); err != nil || m.BICGain > 0 {
+	if m, err := mixture.Fit(random.Normal(random.New(1), make([]float64, 500))); err != nil || !(m.BICGain < 0) {
 		t.Error(m, err)
 	}
 	if _, err := mixture.Fit(make([]float64, 10)); err == nil {

@@ -130,6 +130,29 @@ func TestGlobalTestSeesOneCovariateDepartFromTheRest(t *testing.T) {
 	}
 }
 
+func TestGlobalTestHoldsItsLevelWhenUnusualSamplesAreFollowedForLonger(t *testing.T) {
+	const trials, samples, old = 300, 100, 20
+	rng, small := random.New(1), 0
+	for range trials {
+		x := matrix.Wrap(1, samples, random.Normal(rng, make([]float64, samples)))
+		time, event := make([]float64, samples), make([]bool, samples)
+		for i := range time {
+			death, lost := rng.ExpFloat64(), 0.1
+			if i < old {
+				x.Data[i], lost = 4*x.Data[i], 2
+			}
+			time[i], event[i] = min(death, lost), death < lost
+		}
+		stats.Standardise(x.Data)
+		if tally, err := survival.NewGlobalTest(newData(t, time, event), 1).Run(t.Context(), x, 199); err != nil || !(tally.P() > 0.05) {
+			small++
+		}
+	}
+	if t.Log(small); small > 27 { // 15 are expected, and more than 27 come once in 700 times
+		t.Errorf("%d of %d p-values are at most 0.05", small, trials)
+	}
+}
+
 func BenchmarkRidge(b *testing.B) {
 	x, d := cohort(b, 700, 500, 1)
 	x = survival.InSampleSpace(x)

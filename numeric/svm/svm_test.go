@@ -91,7 +91,7 @@ func TestProbabilitiesAreCalibrated(t *testing.T) {
 		said, seen, squares = said+p, seen+positive, squares+(p-positive)*(p-positive)
 	}
 	// The best possible Brier score is 0.10, and that of the class shares 0.22.
-	if math.Abs(said-seen) > 8 || squares/100 > 0.15 {
+	if !(math.Abs(said-seen) < 8 && squares/100 < 0.15) {
 		t.Errorf("expected %.1f positives and saw %g, with Brier score %.3f", said, seen, squares/100)
 	}
 }
