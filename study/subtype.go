@@ -69,7 +69,7 @@ func (s *Subtype) Run(ctx context.Context, job *Job) error {
 	if err != nil {
 		return err
 	}
-	calls, err := subtype.Classify(m, rows, centroids, s.Options)
+	calls, err := subtype.Classify(ctx, m, rows, centroids, s.Options)
 	if err != nil {
 		return err
 	}

@@ -3,11 +3,13 @@
 package subtype
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/spicule-bio/spicule/expr"
+	"github.com/spicule-bio/spicule/internal/parallel"
 	"github.com/spicule-bio/spicule/matrix"
 	"github.com/spicule-bio/spicule/numeric/corr"
 	"github.com/spicule-bio/spicule/stats"
@@ -52,7 +54,7 @@ type Call struct {
 // Classify calls the subtype of each sample. The rows of m give the expression of
 // each centroid gene, as Match finds them. A value may be NaN, and is then left out.
 // Unless the scaling is None, a call depends on the other samples of the cohort.
-func Classify(m *expr.Matrix, rows []int, c *Centroids, o Options) ([]Call, error) {
+func Classify(ctx context.Context, m *expr.Matrix, rows []int, c *Centroids, o Options) ([]Call, error) {
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
@@ -60,16 +62,16 @@ func Classify(m *expr.Matrix, rows []int, c *Centroids, o Options) ([]Call, erro
 		return nil, fmt.Errorf("subtype: %d rows for %d centroid genes", len(rows), len(c.Genes))
 	}
 	scaled := matrix.FromRows(slices.Repeat([][]float64{unknown(len(m.Samples))}, len(rows)))
-	for g, row := range rows {
-		if row >= 0 {
-			o.Standardise.apply(scaled.Row(g), m.Values.Row(row))
+	err := parallel.For(ctx, len(rows), func(g int) error {
+		if rows[g] >= 0 {
+			o.Standardise.apply(scaled.Row(g), m.Values.Row(rows[g]))
 		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	calls := make([]Call, len(m.Samples))
-	for i := range calls {
-		calls[i] = c.nearest(scaled.Col(i))
-	}
-	return calls, nil
+	return parallel.Map(ctx, len(m.Samples), func(i int) (Call, error) { return c.nearest(scaled.Col(i)), nil })
 }
 
 // apply writes the scaled values of a gene to dst, unless they have no spread.

@@ -1,6 +1,7 @@
 package subtype_test
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -23,7 +24,7 @@ func ExampleClassify() {
 		Genes: []string{"ESR1", "FOXA1", "KRT5", "MKI67"}, Samples: []string{"a", "b", "c"},
 		Values: matrix.FromRows([][]float64{{12, 6, 11}, {10, 4, 8}, {2, 9, 3}, {5, 8, 6}}),
 	}
-	calls, _ := subtype.Classify(cohort, []int{0, 1, 2, 3}, centroids, subtype.Options{Standardise: subtype.Scale})
+	calls, _ := subtype.Classify(context.Background(), cohort, []int{0, 1, 2, 3}, centroids, subtype.Options{Standardise: subtype.Scale})
 	fmt.Println(calls[0].Subtype, calls[1].Subtype, calls[2].Subtype)
 	// Output: Luminal Basal Luminal
 }
@@ -54,7 +55,7 @@ func TestCallsMatchGenefu(t *testing.T) {
 			}
 		}
 		for _, scaling := range []subtype.Scaling{subtype.Robust, subtype.Scale, subtype.None} {
-			calls, err := subtype.Classify(m, rows, centroids, subtype.Options{Standardise: scaling})
+			calls, err := subtype.Classify(t.Context(), m, rows, centroids, subtype.Options{Standardise: scaling})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -101,7 +102,7 @@ func TestFaultyCentroidsAreRefused(t *testing.T) {
 func TestASampleWithTooLittleToGoOnGetsAReason(t *testing.T) {
 	c, _ := parse(t, "gene A B;W 1 2;X 2 1;Y 3 0;Z 0 3")
 	m := &expr.Matrix{Samples: []string{"a", "gap", "flat"}, Values: matrix.FromRows([][]float64{{1, 1, 5}, {2, math.NaN(), 5}, {3, 3, 5}, {0, 0, 5}})}
-	calls, err := subtype.Classify(m, []int{0, 1, 2, 3}, c, subtype.Options{Standardise: subtype.None})
+	calls, err := subtype.Classify(t.Context(), m, []int{0, 1, 2, 3}, c, subtype.Options{Standardise: subtype.None})
 	if err != nil || calls[0].Subtype != "A" || math.Abs(calls[0].Margin-2) > 1e-12 {
 		t.Fatalf("got %+v, %v", calls, err)
 	}
