@@ -77,6 +77,9 @@ func ReadModel(in io.Reader) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+	var content struct{ Model Model }
+	decoded := make(chan error, 1)
+	go func() { decoded <- json.Unmarshal(text, &content) }() // while the envelope is checked
 	var file envelope
 	switch err := json.Unmarshal(text, &file); {
 	case file.Format == modelFormat && file.Version > ModelVersion:
@@ -86,8 +89,8 @@ func ReadModel(in io.Reader) (*Model, error) {
 	case file.SHA256 != checksum(file.Model):
 		return nil, errors.New("the model is damaged, as its checksum does not match: " + remedy)
 	}
-	m := new(Model)
-	if err = json.Unmarshal(file.Model, m); err == nil {
+	m := &content.Model
+	if err = <-decoded; err == nil {
 		err = m.check()
 	}
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/spicule-bio/spicule/internal/words"
 	"github.com/spicule-bio/spicule/matrix"
 	"github.com/spicule-bio/spicule/numeric/classifier"
+	"github.com/spicule-bio/spicule/stats"
 )
 
 // Standard is what new samples are measured against.
@@ -133,18 +134,25 @@ func (m *Model) Adapt(ctx context.Context, cohort *expr.Matrix, minCoverage floa
 	return &adapted, nil
 }
 
-// withMeans returns the reference's genes among those given, with its means in place of NaN.
+// withMeans returns expression that has the reference's means in place of NaN. It copies only if there are any.
 func withMeans(r *enrich.Reference, genes *expr.Matrix) *expr.Matrix {
 	rows, _ := expr.NewIndex(genes.Genes).Find(r.Genes)
-	filled, known := genes.PickGenes(rows), expr.NewIndex(r.Genes)
-	for i, gene := range filled.Genes {
-		for j, v := range filled.Values.Row(i) {
-			if math.IsNaN(v) {
-				filled.Values.Set(i, j, r.Means[known[gene]])
+	if !slices.ContainsFunc(countMeasured(genes, r.Genes), func(count int) bool { return count < len(rows) }) {
+		return genes
+	}
+	filled, known := *genes, expr.NewIndex(r.Genes)
+	filled.Genes, filled.Values = stats.Pick(genes.Genes, rows), matrix.New(len(rows), len(genes.Samples))
+	inParts(len(rows), func(from, to int) {
+		for i := from; i < to; i++ {
+			row, mean := filled.Values.Row(i), r.Means[known[filled.Genes[i]]]
+			for j, v := range genes.Values.Row(rows[i]) {
+				if row[j] = v; math.IsNaN(v) {
+					row[j] = mean
+				}
 			}
 		}
-	}
-	return filled
+	})
+	return &filled
 }
 
 // refit returns another cohort's own reference, on those of r's genes that it has.

@@ -1,12 +1,14 @@
 package effects
 
 import (
+	"context"
 	"errors"
 	"math"
 	"slices"
 
 	"github.com/spicule-bio/spicule/enrich"
 	"github.com/spicule-bio/spicule/expr"
+	"github.com/spicule-bio/spicule/internal/parallel"
 	"github.com/spicule-bio/spicule/internal/words"
 	"github.com/spicule-bio/spicule/stats"
 )
@@ -69,42 +71,64 @@ func (m *Model) screen(p *Prediction, genes *expr.Matrix, o PredictOptions) erro
 func countMeasured(genes *expr.Matrix, names []string) []int {
 	counts := make([]int, len(genes.Samples))
 	rows, _ := expr.NewIndex(genes.Genes).Find(names)
-	for _, i := range rows {
-		for j, v := range genes.Values.Row(i) {
-			if !math.IsNaN(v) {
-				counts[j]++
+	inParts(len(counts), func(from, to int) {
+		part := make([]int, to-from)
+		for _, i := range rows {
+			for j, v := range genes.Values.Row(i)[from:to] {
+				if !math.IsNaN(v) {
+					part[j]++
+				}
 			}
 		}
-	}
+		copy(counts[from:], part)
+	})
 	return counts
+}
+
+// inParts gives each thread a part of a loop that is too brief to need stopping.
+func inParts(n int, do func(from, to int)) {
+	_ = parallel.Blocks(context.Background(), n, 1+n/parallel.Workers(), func(from, to int) error {
+		do(from, to)
+		return nil // so the loop cannot fail
+	})
 }
 
 // distances returns the mean size of the genes' z-scores in each sample, and in the
 // samples' mean. No gene counts for more than 5, so a few wild ones do not decide.
 func distances(r *enrich.Reference, genes *expr.Matrix) (each []float64, ofMean float64) {
+	measured, each := expr.NewIndex(genes.Genes), make([]float64, len(genes.Samples))
+	rows, means := make([][]float64, len(r.Genes)), make([][]float64, len(r.Genes))
+	inParts(len(r.Genes), func(from, to int) {
+		for g := from; g < to; g++ {
+			if i, ok := measured[r.Genes[g]]; ok && r.SDs[g] > 0 {
+				rows[g], means[g] = genes.Values.Row(i), []float64{stats.Mean(genes.Values.Row(i))}
+			}
+		}
+	})
+	inParts(len(each), func(from, to int) { copy(each[from:], columnDistances(r, rows, from, to)) })
+	return each, columnDistances(r, means, 0, 1)[0]
+}
+
+// columnDistances returns the distances of some columns. Each gene of the reference has a row, or nil.
+func columnDistances(r *enrich.Reference, rows [][]float64, from, to int) []float64 {
 	const farthest = 5
-	n, measured := len(genes.Samples), expr.NewIndex(genes.Genes)
-	sums, counts := make([]float64, n+1), make([]float64, n+1) // the mean comes last
-	for g, gene := range r.Genes {
-		i, ok := measured[gene]
-		if !ok || !(r.SDs[g] > 0) {
+	sums, counts := make([]float64, to-from), make([]float64, to-from)
+	for g, row := range rows {
+		if row == nil {
 			continue
 		}
-		add := func(j int, v float64) {
+		mean, sd := r.Means[g], r.SDs[g]
+		for j, v := range row[from:to] {
 			if !math.IsNaN(v) {
-				sums[j] += min(math.Abs(v-r.Means[g])/r.SDs[g], farthest)
+				sums[j] += min(math.Abs(v-mean)/sd, farthest)
 				counts[j]++
 			}
 		}
-		for j, v := range genes.Values.Row(i) {
-			add(j, v)
-		}
-		add(n, stats.Mean(genes.Values.Row(i)))
 	}
 	for j, count := range counts {
 		sums[j] /= count
 	}
-	return sums[:n], sums[n]
+	return sums
 }
 
 // maxDistance returns the limit for new samples: half as far again as nearly all

@@ -139,11 +139,14 @@ func (g grower) outOfBagLoss(f *Forest) (loss float64) {
 // Probabilities returns a row for each sample, with each class's share of the votes.
 func (f *Forest) Probabilities(x Data) matrix.Dense {
 	shares := matrix.New(x.Cols, f.Classes)
-	for _, tree := range f.Trees {
-		for i := range x.Cols {
-			shares.Data[i*f.Classes+int(tree.answer(x, i))]++
+	_ = parallel.Blocks(context.Background(), x.Cols, 128, func(from, to int) error {
+		for _, tree := range f.Trees {
+			for i := from; i < to; i++ {
+				shares.Data[i*f.Classes+int(tree.answer(x, i))]++
+			}
 		}
-	}
+		return nil // so the loop cannot fail
+	})
 	for k := range shares.Data {
 		shares.Data[k] /= float64(len(f.Trees))
 	}
