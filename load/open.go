@@ -110,11 +110,11 @@ type diskReader struct {
 
 func (l *Loader) newDiskReader(ctx context.Context, path string) (*diskReader, error) {
 	d := &diskReader{task: progress.Start(progress.Watch(ctx, nil), "", 0), close: func() {}}
-	if j := l.journal(); path == stdin {
-		if j.readStdin {
+	if path == stdin {
+		if l.journal().readStdin.Swap(true) {
 			return nil, errors.New("it can be read only once: save it to a file")
 		}
-		j.readStdin, d.in = true, stoppable{ctx, os.Stdin}
+		d.in = stoppable{ctx, os.Stdin}
 		return d, nil
 	}
 	disk, err := openDisk(path)

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/spicule-bio/spicule/internal/words"
 	"github.com/spicule-bio/spicule/result"
@@ -69,7 +70,7 @@ type journal struct {
 	cache  map[string]cacheEntry
 
 	handed    []string // folders, each ending in a separator
-	readStdin bool
+	readStdin *atomic.Bool
 	lastR     rFile
 }
 
@@ -80,7 +81,7 @@ type cacheEntry struct {
 
 func (l *Loader) journal() *journal {
 	if l.shared == nil {
-		l.shared = &journal{logged: map[string]bool{}, cache: map[string]cacheEntry{}}
+		l.shared = &journal{logged: map[string]bool{}, cache: map[string]cacheEntry{}, readStdin: new(atomic.Bool)}
 	}
 	return l.shared
 }
@@ -124,9 +125,16 @@ func (l *Loader) warnf(format string, args ...any) {
 
 func (l *Loader) say(list *[]string, prefix, message string) {
 	*list = append(*list, message)
-	if logged := l.journal().logged; l.Log != nil && !logged[message] && !l.isHanded(message) {
-		logged[message] = true
-		l.Log(prefix + message)
+	if !l.isHanded(message) {
+		l.log(prefix + message)
+	}
+}
+
+// log passes a line to Log, once.
+func (l *Loader) log(line string) {
+	if logged := l.journal().logged; l.Log != nil && !logged[line] {
+		logged[line] = true
+		l.Log(line)
 	}
 }
 

@@ -87,6 +87,9 @@ func (s *CNC) sources(job *Job) (names []string, loaders []*load.Loader) {
 
 // readDatasets returns the data sets in one namespace, and the class of each of its genes.
 func readDatasets(ctx context.Context, job *Job, names []string, loaders []*load.Loader) ([]dataset, map[string]expr.Class, error) {
+	if err := load.ReadAhead(ctx, loaders); err != nil {
+		return nil, nil, err
+	}
 	datasets, classes := make([]dataset, len(names)), map[string]expr.Class{}
 	for i, loader := range loaders {
 		measured, err := loader.Cohort(ctx)
