@@ -66,15 +66,22 @@ type count struct {
 // Count returns the edges that have at least some votes.
 func (b *Ballot) Count(ctx context.Context, minVotes int) (*Consensus, error) {
 	const blockGenes = 256
-	c := &Consensus{genes: b.Genes()}
-	lists, byName := b.byGene(), stats.IndicesOf[int32](len(b.genes))
-	slices.SortFunc(byName, func(x, y int32) int { return strings.Compare(b.genes[x], b.genes[y]) })
-	blocks := slices.Collect(slices.Chunk(byName, blockGenes))
-	counts := make([]count, len(blocks))
-	err := parallel.With(ctx, len(blocks), func() []uint64 { return make([]uint64, len(b.genes)) }, func(networks []uint64, i int) error {
+	names := b.genes.Names
+	byName, ranks := stats.IndicesOf[int32](len(names)), make([]int32, len(names))
+	slices.SortFunc(byName, func(x, y int32) int { return strings.Compare(names[x], names[y]) })
+	c := &Consensus{genes: make([]string, len(names))}
+	for rank, gene := range byName {
+		c.genes[rank], ranks[gene] = names[gene], int32(rank)
+	}
+	lists, err := parallel.Map(ctx, len(b.voters), func(network int) ([][]vote, error) { return b.voters[network].byGene(ranks), nil })
+	if err != nil {
+		return nil, err
+	}
+	counts := make([]count, (len(names)+blockGenes-1)/blockGenes)
+	err = parallel.With(ctx, len(counts), func() []uint64 { return make([]uint64, len(names)) }, func(networks []uint64, i int) error {
 		counts[i].overlaps = map[uint64]int{}
-		for _, gene := range blocks[i] {
-			b.countGene(&counts[i], gene, lists[gene], minVotes, networks)
+		for gene := i * blockGenes; gene < min((i+1)*blockGenes, len(names)); gene++ {
+			b.countGene(&counts[i], int32(gene), lists, minVotes, networks)
 		}
 		return nil
 	})
@@ -92,30 +99,35 @@ func (b *Ballot) Count(ctx context.Context, minVotes int) (*Consensus, error) {
 }
 
 // countGene counts the votes from one gene. Networks is room for each other gene's, and is left zero.
-func (b *Ballot) countGene(c *count, gene int32, votes []end, minVotes int, networks []uint64) {
-	for _, v := range votes {
-		networks[v.to] |= 1 << b.voters[v.voter].network
+func (b *Ballot) countGene(c *count, gene int32, lists [][][]vote, minVotes int, networks []uint64) {
+	for network, votes := range lists {
+		for _, v := range votes[gene] {
+			networks[v.to] |= 1 << network
+		}
 	}
 	networks[gene] = 0
-	var kept []end
-	for _, v := range votes {
-		if bits.OnesCount64(networks[v.to]) >= max(1, minVotes) {
-			kept = append(kept, v)
+	var kept []agreed // one for each vote
+	for network, votes := range lists {
+		for _, v := range votes[gene] {
+			if bits.OnesCount64(networks[v.to]) >= max(1, minVotes) {
+				kept = append(kept, agreed{gene, v.to, networks[v.to], b.voters[network].miRNAsOf(v)})
+			}
 		}
 	}
-	slices.SortFunc(kept, func(x, y end) int { return strings.Compare(b.genes[x.to], b.genes[y.to]) })
-	for i, v := range kept {
-		edges := &c.edges[bits.OnesCount64(networks[v.to])]
-		if miRNAs := b.voters[v.voter].miRNAs; i == 0 || kept[i-1].to != v.to {
-			*edges = append(*edges, agreed{gene, v.to, networks[v.to], miRNAs})
-		} else if miRNAs != "" {
-			(*edges)[len(*edges)-1].miRNAs += "," + miRNAs
+	slices.SortFunc(kept, func(x, y agreed) int { return cmp.Compare(x.b, y.b) })
+	for i, e := range kept {
+		if edges := &c.edges[bits.OnesCount64(e.networks)]; i == 0 || kept[i-1].b != e.b {
+			*edges = append(*edges, e)
+		} else if e.miRNAs != "" {
+			(*edges)[len(*edges)-1].miRNAs += "," + e.miRNAs
 		}
 	}
-	for _, v := range votes {
-		if networks[v.to] != 0 {
-			c.overlaps[networks[v.to]]++
-			networks[v.to] = 0
+	for _, votes := range lists {
+		for _, v := range votes[gene] {
+			if networks[v.to] != 0 {
+				c.overlaps[networks[v.to]]++
+				networks[v.to] = 0
+			}
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/spicule-bio/spicule/cerna"
+	"github.com/spicule-bio/spicule/graph"
 	"github.com/spicule-bio/spicule/internal/random"
 	"github.com/spicule-bio/spicule/stats"
 )
@@ -17,15 +18,25 @@ func TestConsensusMatchesAPlainCount(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
 	var ballot cerna.Ballot
 	rng, plain := random.New(1), map[[2]string]cerna.SharedEdge{}
-	for i := range 80_000 { // more than wait at once, and with new genes to the end
-		genes := 300 + i/400
-		network, a, b := []int{0, 1, 63}[rng.IntN(3)], fmt.Sprint(rng.IntN(genes)), fmt.Sprint(rng.IntN(genes))
-		miRNAs := random.Choose(rng, []string{"x", "y", "z"}, rng.IntN(3))
-		if ballot.Add(network, a, b, strings.Join(miRNAs, ",")); a != b {
-			a, b = min(a, b), max(a, b)
-			e := plain[[2]string{a, b}]
-			plain[[2]string{a, b}] = cerna.SharedEdge{A: a, B: b, Networks: stats.Distinct(append(e.Networks, network)), MiRNAs: stats.Distinct(append(e.MiRNAs, miRNAs...))}
+	for network := range cerna.MaxVoters {
+		genes, edges, named := make([]string, 300+3*network), make([]graph.Edge, map[int]int{0: 25_000, 1: 25_000, 63: 25_000}[network]), []string(nil)
+		for i := range genes {
+			genes[i] = fmt.Sprint(rng.IntN(len(genes))) // with repeats
 		}
+		for i := range edges {
+			edges[i] = graph.Edge{A: int32(rng.IntN(len(genes))), B: int32(rng.IntN(len(genes)))}
+			var miRNAs []string
+			if network != 1 {
+				miRNAs = random.Choose(rng, []string{"x", "y", "z"}, rng.IntN(3))
+				named = append(named, strings.Join(miRNAs, ","))
+			}
+			if a, b := genes[edges[i].A], genes[edges[i].B]; a != b {
+				a, b = min(a, b), max(a, b)
+				e := plain[[2]string{a, b}]
+				plain[[2]string{a, b}] = cerna.SharedEdge{A: a, B: b, Networks: stats.Distinct(append(e.Networks, network)), MiRNAs: stats.Distinct(append(e.MiRNAs, miRNAs...))}
+			}
+		}
+		ballot.Add(genes, edges, named)
 	}
 	var want []cerna.SharedEdge
 	overlaps := map[string]int{}

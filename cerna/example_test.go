@@ -6,6 +6,7 @@ import (
 	"log"
 
 	"github.com/spicule-bio/spicule/cerna"
+	"github.com/spicule-bio/spicule/graph"
 	"github.com/spicule-bio/spicule/simulate"
 )
 
@@ -34,10 +35,8 @@ func Example() {
 
 func ExampleBallot() {
 	var ballot cerna.Ballot
-	ballot.Add(0, "H19", "QKI", "let-7b")
-	ballot.Add(0, "H19", "RB1", "")
-	ballot.Add(0, "RB1", "H19", "")
-	ballot.Add(1, "QKI", "H19", "miR-22,let-7b")
+	ballot.Add([]string{"H19", "QKI", "RB1"}, []graph.Edge{{A: 0, B: 1}, {A: 0, B: 2}, {A: 2, B: 0}}, []string{"let-7b", "", ""})
+	ballot.Add([]string{"QKI", "H19"}, []graph.Edge{{A: 0, B: 1}}, []string{"miR-22,let-7b"})
 	consensus, _ := ballot.Count(context.Background(), 2)
 	fmt.Println(consensus.Len(), consensus.Edge(0))
 	fmt.Println(consensus.Overlaps)

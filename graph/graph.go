@@ -75,15 +75,19 @@ func (b *Builder) Add(geneA, geneB string, weight float64) {
 // Graph returns the graph of the edges added so far.
 func (b *Builder) Graph() *Graph { return Named(b.nodes.Names, slices.Clone(b.edges)) }
 
-// Named is New for names in any order. Nodes that have the same name become one.
+// Named is New for names in any order. Nodes that have the same name become one. It overwrites edges.
 func Named(names []string, edges []Edge) *Graph {
 	sorted, renumbered := stats.Distinct(names), make([]int32, len(names))
-	for i, name := range names {
-		node, _ := slices.BinarySearch(sorted, name)
-		renumbered[i] = int32(node)
-	}
-	for i, e := range edges {
-		edges[i] = Edge{renumbered[e.A], renumbered[e.B], e.Weight}
-	}
+	inBlocks(len(names), 1<<10, func(from, to int) {
+		for i := from; i < to; i++ {
+			node, _ := slices.BinarySearch(sorted, names[i])
+			renumbered[i] = int32(node)
+		}
+	})
+	inBlocks(len(edges), 1<<16, func(from, to int) {
+		for i, e := range edges[from:to] {
+			edges[from+i] = Edge{renumbered[e.A], renumbered[e.B], e.Weight}
+		}
+	})
 	return New(sorted, edges)
 }

@@ -41,7 +41,7 @@ func FuzzReaders(f *testing.F) {
 				_, _ = new(Query).read(r, newTranslator(new(annotation.Names)), QueryOptions{1, 0})
 			},
 			func(r *table.Reader) {
-				_ = new(edgeFile).readEdges(ctx, l, r, newTranslator(new(annotation.Names)), nil, func(*numberedEdge) error { return nil })
+				_, _ = l.parseEdges(ctx, r, newTranslator(new(annotation.Names)), nil, func(edgeBlock) {})
 			},
 			func(r *table.Reader) {
 				if e, err := readAnnotation(r); err == nil {

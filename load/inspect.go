@@ -130,14 +130,16 @@ func (l *Loader) describeTargets(ctx context.Context, r *table.Reader, d *Descri
 }
 
 func (l *Loader) describeNetwork(ctx context.Context, r *table.Reader, d *Description) error {
-	var f edgeFile
-	err := f.readEdges(ctx, l, r, newTranslator(new(annotation.Names)), nil, func(*numberedEdge) error { return nil })
+	f, err := l.parseEdges(ctx, r, newTranslator(new(annotation.Names)), nil, func(edgeBlock) {})
+	if err != nil {
+		return err
+	}
 	for _, gene := range f.genes {
 		d.genes.number(gene)
 	}
 	d.Kind = "network"
-	d.Summary = f.layout + ", with " + d.count("pair", f.read) + " among " + d.count("gene", len(d.genes.ids)) + "; " + annotation.Kind(d.genes.firsts()) + f.skipped.String()
-	return err
+	d.Summary = f.layout.name + ", with " + d.count("pair", f.read) + " among " + d.count("gene", len(d.genes.ids)) + "; " + annotation.Kind(d.genes.firsts()) + f.skipped.String()
+	return nil
 }
 
 func (d *Description) readSets(r *table.Reader) error {

@@ -107,7 +107,10 @@ func TestEachPairKeepsItsEnds(t *testing.T) {
 	onAnyThreads(t, func(t *testing.T) {
 		l := &Loader{}
 		var got []Edge
-		must(0, l.Edges(t.Context(), path, func(e Edge) error { got = append(got, e); return nil }))
+		list := must(l.Edges(t.Context(), path, nil))
+		for i, e := range list.Edges {
+			got = append(got, Edge{list.Genes[e.A], list.Genes[e.B], e.Weight, 1, 0, list.MiRNAs[i]})
+		}
 		same(t, "edges", slices.Equal(got, edges), "true")
 		says(t, l.TakeRecord().Notes, "left out 1 row without an ID")
 

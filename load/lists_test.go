@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -112,7 +113,10 @@ func TestEdges(t *testing.T) {
 		"weight geneB geneA p.adj mirnas / 2 B A NA m1,m2 / 3 C A 0.5 NA": "[{A B 2 NaN NaN m1,m2} {A C 3 NaN 0.5 }]",
 	} {
 		var edges []Edge
-		err := l.Edges(t.Context(), write(t, text), func(e Edge) error { edges = append(edges, e); return nil })
+		_, err := l.Edges(t.Context(), write(t, text), func(e Edge) bool { // one block, so one thread
+			edges = append(edges, Edge{strings.Clone(e.A), strings.Clone(e.B), e.Weight, e.MScor, e.PAdj, strings.Clone(e.MiRNAs)})
+			return true
+		})
 		same(t, text, fmt.Sprint(edges, err), want+" <nil>")
 	}
 	path := write(t, "ensembl_a ensembl_b symbol_a symbol_b mscor / E1 E2 A B 0.3 / E2 E3 B C 0.1")

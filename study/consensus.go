@@ -8,7 +8,6 @@ import (
 	"github.com/spicule-bio/spicule/cerna"
 	"github.com/spicule-bio/spicule/format/tsv"
 	"github.com/spicule-bio/spicule/internal/words"
-	"github.com/spicule-bio/spicule/load"
 	"github.com/spicule-bio/spicule/matrix"
 	"github.com/spicule-bio/spicule/stats"
 )
@@ -67,13 +66,13 @@ func (s *Consensus) Run(ctx context.Context, job *Job) error {
 // vote reads one network, in the gene IDs of those before it.
 func (s *Consensus) vote(ctx context.Context, job *Job, ballot *cerna.Ballot, network int) error {
 	keep, tell := s.filter(job, s.Network[network])
-	defer tell()
-	return job.Load.Into(ballot.Genes()).Edges(ctx, s.Network[network], func(e load.Edge) error {
-		if keep(e) {
-			ballot.Add(network, e.A, e.B, e.MiRNAs)
-		}
-		return nil
-	})
+	list, err := job.Load.Into(ballot.Genes()).Edges(ctx, s.Network[network], keep)
+	if err != nil {
+		return err
+	}
+	tell()
+	ballot.Add(list.Genes, list.Edges, list.MiRNAs)
+	return nil
 }
 
 // writeAgreement tabulates the edges of each combination of networks, and of each two.
