@@ -109,6 +109,20 @@ func TestErrorsAreThoseOfTheModelsWithoutEachFold(t *testing.T) {
 	}
 }
 
+func TestStoppingEarlyLeavesTheBestModel(t *testing.T) {
+	p, opt := sparse(60, 50), enet.DefaultOptions()
+	opt.Tolerance = 1e-14
+	early := p.fitter(opt)()
+	opt.StopEarly = false
+	whole := p.fitter(opt)()
+	_, got := early.Coefficients(early.Best())
+	_, want := whole.Coefficients(whole.Best())
+	sharedtest.Near(t, "slopes", got, want, 1e-5)
+	if lasso := len(opt.Alphas) - 1; len(early.Paths[lasso]) >= len(whole.Paths[lasso]) {
+		t.Errorf("the lasso took %d of its %d steps", len(early.Paths[lasso]), len(whole.Paths[lasso]))
+	}
+}
+
 func TestVariablesThatAreConstantInAFoldDoNoHarm(t *testing.T) {
 	p := sparse(200, 4)
 	clear(p.x.Row(2))

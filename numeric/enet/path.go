@@ -63,8 +63,8 @@ type walker[T kernel.Float] struct {
 }
 
 // start puts w at the empty model of the given samples.
-func (w *walker[T]) start(train, all *moments) {
-	*w = walker[T]{Descent: w.Descent, Options: w.Options, loss: w.loss, b: w.b, previous: w.previous, scaling: train.scaling(all)}
+func (w *walker[T]) start(opt Options, train, all *moments) {
+	*w = walker[T]{Descent: kernel.BestDescent[T](), Options: opt, loss: w.loss, b: w.b, previous: w.previous, scaling: train.scaling(all)}
 	w.loss.set(train, w.scaling)
 	w.b, w.previous = zeros(w.b, len(w.loss.c)*lanes), zeros(w.previous, len(w.loss.c)*lanes)
 	span := 1e-4
@@ -87,8 +87,10 @@ func (w *walker[T]) inverseSD() float64 { return w.scaling.inverse[len(w.scaling
 func (w *walker[T]) done() bool { return w.ended == len(w.Alphas) }
 
 func (w *walker[T]) end(lane int) {
-	w.lengths[lane] = w.step + 1
-	w.ended++
+	if w.lengths[lane] == 0 {
+		w.lengths[lane] = w.step + 1
+		w.ended++
+	}
 }
 
 // advance takes one step along the paths. Those that have ended stay where they are.
@@ -121,7 +123,7 @@ func (w *walker[T]) advance() {
 	w.Explained(w.loss.g, w.loss.c, w.b, &w.r2)
 	for l, r2 := range w.r2[:len(w.Alphas)] {
 		saturated := w.step+1 >= minSteps && (r2-before[l] < minGain*r2 || r2 > maxR2)
-		if w.lengths[l] == 0 && (saturated || w.step+1 == maxSteps) {
+		if saturated || w.step+1 == maxSteps {
 			w.end(l)
 		}
 	}
