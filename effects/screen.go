@@ -49,22 +49,33 @@ func (m *Model) screen(p *Prediction, genes *expr.Matrix, o PredictOptions) erro
 		return nil
 	}
 
+	const retrain = "train on the genes of this file with 'classify --genes-of FILE'"
 	j := withheld[0]
 	problem := words.Sprintf("no call can be made for %d of %s: ", len(withheld), words.Count(len(genes.Samples), "sample"))
 	switch p.Samples[j].Withheld {
 	case fewModuleGenes:
-		problem += words.Sprintf("too few genes are measured. %s has %d of the %d in the model's modules (%s; the data has %s). "+
-			"Give --annotation if the IDs differ in kind, train on the genes that both cohorts have, or lower --min-coverage",
-			genes.Samples[j], ofModules[j], len(members), words.List(members, 2), words.List(genes.Genes, 2))
+		problem += words.Sprintf("too few genes are measured. %s has %d of the %d in the model's modules (it lacks %s; the data has %s). "+
+			"Give --annotation if the IDs differ in kind, %s, or lower --min-coverage",
+			genes.Samples[j], ofModules[j], len(members), words.List(unmeasured(genes, j, members), 2), words.List(genes.Genes, 2), retrain)
 	case fewOtherGenes:
-		problem += words.Sprintf("too few genes are measured. Scores compare a module with all other genes, and %s has %d of the model's %d. "+
-			"Give the whole expression table, use --standardise cohort, or lower --min-coverage", genes.Samples[j], ofAll[j], len(m.Reference.Genes))
+		problem += words.Sprintf("too few genes are measured. Scores compare a module with all other genes, and %s has %d of the model's %d (it lacks %s). "+
+			"Give the whole expression table, %s, use --standardise cohort, or lower --min-coverage",
+			genes.Samples[j], ofAll[j], len(m.Reference.Genes), words.List(unmeasured(genes, j, m.Reference.Genes), 2), retrain)
 	default:
 		problem += words.Sprintf("the data is not on the training scale. The genes of %s lie %.1f standard deviations from their training means, and the limit is %.1f. "+
 			"Process the samples as the training cohort was, in the same units. For another platform, give %d or more of its samples as --reference, or classify that many together with --standardise cohort",
 			genes.Samples[j], each[j], m.MaxDistance, LeastCohort)
 	}
 	return errors.New(problem)
+}
+
+// unmeasured returns those of the named genes that a sample has no value for.
+func unmeasured(genes *expr.Matrix, sample int, names []string) []string {
+	rows := expr.NewIndex(genes.Genes)
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		i, ok := rows[name]
+		return ok && !math.IsNaN(genes.Values.At(i, sample))
+	})
 }
 
 // countMeasured returns how many of the named genes each sample has a value for.

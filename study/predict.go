@@ -60,7 +60,7 @@ func (s *Predict) Run(ctx context.Context, job *Job) error {
 	}
 	p, err := model.Predict(ctx, genes, s.PredictOptions)
 	if err != nil {
-		return s.withRemedy(err, model, genes, cmp.Or(append([]string{inputs.MRNA}, inputs.Genes...)...))
+		return err
 	}
 	writePredictions(job, model.Classes, p)
 	job.Matrix("scores.tsv", "module", p.Scores)
@@ -81,20 +81,11 @@ func (s *Predict) adapt(ctx context.Context, job *Job, model *effects.Model) (*e
 	}
 	adapted, err := model.Adapt(ctx, genes, s.MinCoverage)
 	if err != nil {
-		return nil, s.withRemedy(err, model, genes, s.Reference[0])
+		return nil, err
 	}
 	adapted.Transform = &cohort.Transform
 	job.Notef("Each sample is measured against the %d of --reference. That takes their mix of classes to be like the training cohort's.", len(genes.Samples))
 	return adapted, nil
-}
-
-// withRemedy adds to an error how to get a model for a file that has some of this one's genes, but too few.
-func (s *Predict) withRemedy(err error, model *effects.Model, genes *expr.Matrix, file string) error {
-	found, _ := expr.NewIndex(genes.Genes).Find(model.Reference.Genes)
-	if len(found) == 0 || float64(len(found)) >= s.MinCoverage*float64(len(model.Reference.Genes)) {
-		return err
-	}
-	return fmt.Errorf("%w.\nTo train on the genes that both have, run classify again with --genes-of %s", err, file)
 }
 
 func readModel(ctx context.Context, loader *load.Loader, path string) (*effects.Model, error) {
