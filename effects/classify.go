@@ -12,6 +12,7 @@ import (
 	"github.com/spicule-bio/spicule/geneset"
 	"github.com/spicule-bio/spicule/internal/words"
 	"github.com/spicule-bio/spicule/numeric/classifier"
+	"github.com/spicule-bio/spicule/stats"
 )
 
 // Labelled is a cohort in which every sample has a class.
@@ -19,6 +20,8 @@ type Labelled struct {
 	Genes   *expr.Matrix
 	MiRNAs  *expr.Matrix // may be nil
 	Classes expr.Groups
+	// Patients, which may be nil, name the patient of each sample. A patient's samples are held out together.
+	Patients []string
 }
 
 // ClassifyOptions are the settings of Classify.
@@ -34,7 +37,7 @@ type ClassifyOptions struct {
 	ModuleCounts []int
 	// Central gives the central gene of each module whose name is not that gene's.
 	Central map[string]string `json:"-"`
-	// AsPublished reports the best setting on the very folds that chose it, which flatters it.
+	// AsPublished reports the best setting on the very folds that chose it, which flatters it. Its folds ignore Patients.
 	AsPublished bool
 	Seed        uint64
 }
@@ -138,6 +141,8 @@ func checkCohorts(train, test *Labelled, folds int) error {
 		}
 	}
 	switch n := len(train.Classes.Of); {
+	case train.Patients != nil && (len(train.Patients) != n || len(stats.Distinct(train.Patients)) < 2):
+		return errors.New("cross-validation needs a patient for every sample, and at least two patients")
 	case len(train.Classes.Names) < 2:
 		return errors.New("a classifier needs at least two classes")
 	case n < max(folds, LeastCohort):

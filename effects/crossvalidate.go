@@ -2,6 +2,7 @@ package effects
 
 import (
 	"context"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/spicule-bio/spicule/enrich"
@@ -20,9 +21,13 @@ func crossValidate(ctx context.Context, c *Labelled, d *design, o ClassifyOption
 	var trials []*Trial
 	for repeat := range o.Repeats {
 		rng := random.Nth(o.Seed, repeat, "folds")
-		folds := stats.Folds(rng, c.Classes.Of, o.Folds)
+		folds := c.folds(rng, o)
 		for fold := range o.Folds {
 			train, held := stats.Split(folds, fold)
+			if held == nil { // there are fewer patients than folds
+				task.Add(1)
+				continue
+			}
 			reference, err := enrich.Fit(ctx, c.Genes.PickSamples(train), o.scoring())
 			if err != nil {
 				return nil, err
@@ -44,6 +49,24 @@ func crossValidate(ctx context.Context, c *Labelled, d *design, o ClassifyOption
 	// The largest class is that of the whole cohort. Among near equals, that of the
 	// training folds tends to be the smallest in the held-out one, and too easy to beat.
 	return append(bestSettings(trials), majority(CrossValidation, c.Classes, c.Classes)), nil
+}
+
+// folds returns the fold of each sample. It deals out whole patients, by the classes that
+// they have: a model that has seen a patient's tumour tends to call the normal tissue one too.
+func (c *Labelled) folds(rng *rand.Rand, o ClassifyOptions) []int {
+	if c.Patients == nil || o.AsPublished {
+		return stats.Folds(rng, c.Classes.Of, o.Folds)
+	}
+	var strata []int
+	numbers, patientOf := map[string]int{}, make([]int, len(c.Patients))
+	for j, patient := range c.Patients {
+		if _, seen := numbers[patient]; !seen {
+			numbers[patient], strata = len(strata), append(strata, 0)
+		}
+		patientOf[j] = numbers[patient]
+		strata[patientOf[j]] |= 1 << c.Classes.Of[j]
+	}
+	return stats.Pick(stats.Folds(rng, strata, o.Folds), patientOf)
 }
 
 // planTrials gives each model one trial, in which it tunes itself; or, as published, one for each setting.

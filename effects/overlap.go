@@ -1,43 +1,71 @@
 package effects
 
 import (
-	"gonum.org/v1/gonum/stat"
+	"cmp"
+	"context"
 
 	"github.com/spicule-bio/spicule/expr"
+	"github.com/spicule-bio/spicule/matrix"
+	"github.com/spicule-bio/spicule/numeric/corr"
 	"github.com/spicule-bio/spicule/stats"
 )
 
-// Overlap returns the sample names that two cohorts share. Such samples are the same if their
-// genes depart alike from their cohorts' means; otherwise they may be mere namesakes, as S1 is.
-func Overlap(a, b *expr.Matrix) (same, namesakes []string) {
-	const alike = 0.8 // a correlation
-	inA, _ := expr.NewIndex(a.Samples).Find(b.Samples)
-	if len(inA) == 0 {
-		return nil, nil
+// Overlap returns the samples of b that are the same as one of a, and the others that
+// merely share a name with one, as S1 may. Samples are compared by the correlation of
+// their genes' departures from the means: first from a's means, which finds a copy in
+// any company, and then from each cohort's own, which finds one that was centred anew.
+func Overlap(ctx context.Context, a, b *expr.Matrix) (same, namesakes []string, err error) {
+	const mostGenes = 5000 // which tell samples apart as well as all do
+	var inA, inB []int
+	rowOfB := expr.NewIndex(b.Genes)
+	for i, gene := range a.Genes {
+		if k, ok := rowOfB[gene]; ok && len(inA) < mostGenes {
+			inA, inB = append(inA, i), append(inB, k)
+		}
 	}
-	rows, _ := expr.NewIndex(a.Genes).Find(b.Genes)
-	names, genes := stats.Pick(a.Samples, inA), stats.Pick(a.Genes, rows)
-	x, y := departures(a, genes, names), departures(b, genes, names)
-	for j, name := range names {
-		if stat.Correlation(x[j], y[j], nil) > alike {
+	if inA == nil {
+		return nil, nil, nil
+	}
+	x, y := a.Values.PickRows(inA), b.Values.PickRows(inB)
+	known, named := departures(x, x), expr.NewIndex(a.Samples)
+	byA, errA := matrix.Cross(ctx, departures(y, x), known)
+	byOwn, errOwn := matrix.Cross(ctx, departures(y, y), known)
+	if err := cmp.Or(errA, errOwn); err != nil {
+		return nil, nil, err
+	}
+	for j, name := range b.Samples {
+		switch i, isNamed := named[name]; {
+		case isNamed && byOwn.At(j, i) > alike, hasTwin(byA.Row(j), x.Rows), hasTwin(byOwn.Row(j), x.Rows):
 			same = append(same, name)
-		} else {
+		case isNamed:
 			namesakes = append(namesakes, name)
 		}
 	}
-	return same, namesakes
+	return same, namesakes, nil
 }
 
-// departures returns, for each of some samples, how far some genes lie from their means.
-func departures(m *expr.Matrix, genes, samples []string) [][]float64 {
-	rows, _ := expr.NewIndex(m.Genes).Find(genes)
-	columns, _ := expr.NewIndex(m.Samples).Find(samples)
-	all := make([][]float64, len(columns))
-	for _, i := range rows {
-		mean := stats.Mean(m.Values.Row(i))
-		for k, j := range columns {
-			all[k] = append(all[k], m.Values.At(i, j)-mean)
+// alike is the correlation above which two samples may be one.
+const alike = 0.8
+
+// hasTwin reports whether one of a sample's correlations with others is perfect, or is high and
+// stands alone. Samples of one class may all be alike, and over few genes any two may be by chance.
+func hasTwin(correlations []float64, genes int) bool {
+	const perfect, leastGenes, gap = 1 - 1e-6, 20, 4
+	best, next := -1.0, -1.0
+	for _, r := range correlations {
+		best, next = max(best, r), max(next, min(best, r))
+	}
+	return best > perfect || genes >= leastGenes && best > alike && gap*(1-best) < 1-next
+}
+
+// departures returns a row of length 1 for each sample of m: how far its genes lie from their means in a cohort.
+func departures(m, cohort matrix.Dense) matrix.Dense {
+	samples := m.T()
+	for i := range m.Rows {
+		mean := stats.Mean(cohort.Row(i))
+		for j := range samples.Rows {
+			samples.Row(j)[i] -= mean
 		}
 	}
-	return all
+	return corr.Unit(samples)
 }

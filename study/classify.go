@@ -71,7 +71,7 @@ func (s *Classify) Run(ctx context.Context, job *Job) error {
 	if o.Central, err = namesAsGenes(ctx, job.Load, modules); err != nil {
 		return err
 	}
-	test, err := s.testCohort(ctx, job, train, patientsOf(cohort, train))
+	test, err := s.testCohort(ctx, job, train)
 	if err != nil {
 		return err
 	}

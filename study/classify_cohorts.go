@@ -80,17 +80,11 @@ func inClasses(job *Job, cohort *expr.Cohort, column expr.Column, classes []stri
 		job.Warnf("%s: left out %s of %s: %s.", file, words.Count(len(others), "sample"), words.List(expr.Column{Cells: others}.Groups().Names, 5), otherwise)
 	}
 	cohort = cohort.PickSamples(kept)
-	return &effects.Labelled{Genes: cohort.Genes, MiRNAs: cohort.MiRNAs, Classes: groups}
-}
-
-// patientsOf returns the patients of those samples of a cohort that are trained on.
-func patientsOf(cohort *expr.Cohort, train *effects.Labelled) []string {
-	used, _ := expr.NewIndex(cohort.Genes.Samples).Find(train.Genes.Samples)
-	return stats.Pick(load.Patients(cohort), used)
+	return &effects.Labelled{Genes: cohort.Genes, MiRNAs: cohort.MiRNAs, Classes: groups, Patients: load.Patients(cohort)}
 }
 
 // testCohort returns nil if there is none.
-func (s *Classify) testCohort(ctx context.Context, job *Job, train *effects.Labelled, trainedOn []string) (*effects.Labelled, error) {
+func (s *Classify) testCohort(ctx context.Context, job *Job, train *effects.Labelled) (*effects.Labelled, error) {
 	if len(s.TestGenes) == 0 {
 		return nil, nil
 	}
@@ -105,7 +99,7 @@ func (s *Classify) testCohort(ctx context.Context, job *Job, train *effects.Labe
 		return nil, fmt.Errorf("%s: %w with --test-label", samples, err)
 	}
 	// An ID such as P1 is known to mean one patient only within one sample table.
-	c, patients, seen := choose(job, cohort, "the test cohort"), load.Patients(cohort), expr.NewIndex(trainedOn)
+	c, patients, seen := choose(job, cohort, "the test cohort"), load.Patients(cohort), expr.NewIndex(train.Patients)
 	c.file = samples
 	oneTable := samples == job.Load.Inputs.Samples || sameFile(samples, job.Load.Inputs.Samples)
 	c.leaveOut("the model is trained on the same patient", func(i int) bool {
@@ -124,16 +118,19 @@ func (s *Classify) testCohort(ctx context.Context, job *Job, train *effects.Labe
 	if test.Genes, err = spelledAs(ctx, loader, test.Genes, train.Genes.Genes); err != nil {
 		return nil, err
 	}
-	return withoutTrainingSamples(job, train, test, s.TestGenes[0])
+	return withoutTrainingSamples(ctx, job, train, test, s.TestGenes[0])
 }
 
 func onlyTrainingSamples(file string) error {
-	return fmt.Errorf("%s has only patients of the training cohort, who cannot test the model: give other samples", file)
+	return fmt.Errorf("%s has only patients of the training cohort, by their IDs or their values, who cannot test the model: give other samples", file)
 }
 
-// withoutTrainingSamples leaves out the test samples that have the name and the expression of a training sample.
-func withoutTrainingSamples(job *Job, train, test *effects.Labelled, file string) (*effects.Labelled, error) {
-	same, namesakes := effects.Overlap(train.Genes, test.Genes)
+// withoutTrainingSamples leaves out the test samples that have the expression of a training sample.
+func withoutTrainingSamples(ctx context.Context, job *Job, train, test *effects.Labelled, file string) (*effects.Labelled, error) {
+	same, namesakes, err := effects.Overlap(ctx, train.Genes, test.Genes)
+	if err != nil {
+		return nil, err
+	}
 	if namesakes != nil {
 		job.Warnf("The training cohort also has %s of the test cohort (%s), with other values. If they are the same patients, the test accuracy is too high: remove them from one cohort.",
 			words.Count(len(namesakes), "sample name"), words.List(namesakes, 2))
@@ -145,9 +142,9 @@ func withoutTrainingSamples(job *Job, train, test *effects.Labelled, file string
 	case len(kept) == 0:
 		return nil, onlyTrainingSamples(file)
 	}
-	job.Drop("sample", file, "it is also in the training cohort", same...)
-	job.Notef("%s: left out %s (%s) that the training cohort also has.", file, words.Count(len(same), "sample"), words.List(same, 2))
-	test.Genes, test.Classes.Of = test.Genes.PickSamples(kept), stats.Pick(test.Classes.Of, kept)
+	job.Drop("sample", file, "it has the values of a training sample", same...)
+	job.Notef("%s: left out %s (%s) with the values of a training sample.", file, words.Count(len(same), "sample"), words.List(same, 2))
+	test.Genes, test.Classes.Of, test.Patients = test.Genes.PickSamples(kept), stats.Pick(test.Classes.Of, kept), stats.Pick(test.Patients, kept)
 	if test.MiRNAs != nil {
 		test.MiRNAs = test.MiRNAs.PickSamples(kept)
 	}
