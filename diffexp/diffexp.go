@@ -5,6 +5,9 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/spicule-bio/spicule/dist"
 	"github.com/spicule-bio/spicule/expr"
@@ -42,6 +45,26 @@ func GuardedTest(ctx context.Context, m *expr.Matrix, cases, controls []int) ([]
 	return testEach(ctx, m, cases, controls, guardedWelch)
 }
 
+// PairedTest is Test by the paired t-test, for cases[k] and controls[k] from one patient.
+// A gene whose differences do not vary is not tested.
+func PairedTest(ctx context.Context, m *expr.Matrix, cases, controls []int) ([]Gene, error) {
+	if len(cases) != len(controls) {
+		return nil, fmt.Errorf("the groups have %d and %d samples, which are no pairs", len(cases), len(controls))
+	}
+	return testEach(ctx, m, cases, controls, pairedT)
+}
+
+func pairedT(x, y []float64) (t, p float64) {
+	differences, n := slices.Clone(x), float64(len(x))
+	floats.Sub(differences, y)
+	if stats.Constant(differences) {
+		return math.NaN(), math.NaN()
+	}
+	mean, variance := stats.MeanVariance(differences)
+	t = mean / math.Sqrt(variance/n)
+	return t, dist.TTwoSided(t, n-1)
+}
+
 func guardedWelch(x, y []float64) (t, p float64) {
 	nx, ny := float64(len(x)), float64(len(y))
 	meanX, varX := stats.MeanVariance(x)
@@ -57,7 +80,7 @@ type tTest func(x, y []float64) (t, p float64)
 
 func testEach(ctx context.Context, m *expr.Matrix, cases, controls []int, test tTest) ([]Gene, error) {
 	if len(cases) < 2 || len(controls) < 2 {
-		return nil, fmt.Errorf("the groups have %d and %d samples: Welch's test needs at least 2 in each", len(cases), len(controls))
+		return nil, fmt.Errorf("the groups have %d and %d samples: a t-test needs at least 2 in each", len(cases), len(controls))
 	}
 	genes, p := make([]Gene, len(m.Genes)), make([]float64, len(m.Genes))
 	err := parallel.Blocks(ctx, len(genes), 256, func(from, to int) error {

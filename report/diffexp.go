@@ -14,8 +14,8 @@ func init() {
 				"P-values are adjusted over all genes. Without real changes their histogram is level."
 		},
 		method: func(s *stage) string {
-			return "Genes were compared between the groups of “{label}” by Welch's t-test" +
-				choose(s.AsPublished, "", " (with at most the degrees of freedom of equal variances) and Student's, of which the larger p counted") +
+			welch := "Welch's t-test" + choose(s.AsPublished, "", " (with at most the degrees of freedom of equal variances) and Student's, of which the larger p counted")
+			return "Genes were compared between the groups of “{label}” by " + choose(s.value("pairs") > 0, "the paired t-test on {pairs} patients", welch) +
 				", and called differential at an adjusted p below {max-padj} (Benjamini and Hochberg 1995) and an absolute log2 fold change above {min-lfc}."
 		},
 	}

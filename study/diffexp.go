@@ -11,6 +11,7 @@ import (
 	"github.com/spicule-bio/spicule/diffexp"
 	"github.com/spicule-bio/spicule/expr"
 	"github.com/spicule-bio/spicule/internal/words"
+	"github.com/spicule-bio/spicule/load"
 	"github.com/spicule-bio/spicule/stats"
 )
 
@@ -123,18 +124,44 @@ func (s Contrast) compare(ctx context.Context, job *Job) (*comparison, error) {
 		}
 	}
 	c.controlName = cmp.Or(c.controlName, "the rest")
-	job.Notef("A positive fold change means higher in %s.", c)
-	test := diffexp.GuardedTest
-	if job.AsPublished {
-		test = diffexp.Test
+	test := diffexp.Test
+	if !job.AsPublished {
+		if test = diffexp.GuardedTest; c.byPatient(job) {
+			test = diffexp.PairedTest
+			job.Value("pairs", float64(len(c.cases)))
+			job.Notef("Each of the %d patients is in both groups, so the test is paired.", len(c.cases))
+		}
 	}
+	job.Notef("A positive fold change means higher in %s.", c)
 	if c.genes, err = test(ctx, cohort.Genes, c.cases, c.controls); err != nil {
 		return nil, fmt.Errorf("--label %s: %w", s.Label, err)
 	}
 	if fewest := min(len(c.cases), len(c.controls)); fewest < 5 {
-		job.Warnf("With %d samples in a group, Welch's test misses most changes. DESeq2, edgeR and limma do better there, and their tables are queries too.", fewest)
+		job.Warnf("With %d samples in a group, a t-test misses most changes. DESeq2, edgeR and limma do better there, and their tables are queries too.", fewest)
 	}
 	return c, nil
+}
+
+// byPatient leaves a patient one sample in each group: a further one is no further evidence, and
+// would make false discoveries. It reports whether the groups are then pairs, in matching order.
+func (c *comparison) byPatient(job *Job) (paired bool) {
+	patients, groups := load.Patients(c.cohort), make([]string, len(c.cohort.Genes.Samples))
+	chosen := choose(job, c.cohort, "differential genes")
+	chosen.samples = slices.Concat(c.cases, c.controls)
+	if len(stats.Distinct(stats.Pick(patients, chosen.samples))) == 1 {
+		return false // an experiment on one donor's cells, whose replicates are what varies
+	}
+	for _, i := range c.cases {
+		groups[i] = c.caseName
+	}
+	chosen.leaveOutRepeats(groups)
+	cases := slices.IndexFunc(chosen.samples, func(i int) bool { return groups[i] == "" })
+	c.cases, c.controls = chosen.samples[:cases], chosen.samples[cases:]
+	partners, single := expr.NewIndex(stats.Pick(patients, c.controls)).Find(stats.Pick(patients, c.cases))
+	if paired = len(single) == 0 && len(c.cases) == len(c.controls); paired {
+		c.controls = stats.Pick(c.controls, partners)
+	}
+	return paired
 }
 
 var controlWords = regexp.MustCompile(`(?i)normal|control|ctrl|healthy|adjacent|untreated|vehicle|mock|wild.?type|^wt$`)

@@ -11,7 +11,8 @@ func init() {
 		group: groupPathways,
 		short: "Find the genes that differ between two groups of samples",
 		long: `Compares two groups by Welch's test on the log scale, with fold changes and a
-false discovery rate. The table is a --query for 'spicule pathways'.`,
+false discovery rate. If every patient is in both, the test is paired.
+The table is a --query for 'spicule pathways'.`,
 		example: `  spicule diffexp --lncrna lncrna.tsv --mrna mrna.tsv --samples samples.tsv --label tissue
   spicule diffexp --genes genes.tsv --samples samples.tsv --label subtype --case Basal`,
 		inputs:   geneInputs,
