@@ -99,34 +99,38 @@ func (p *pipeline) patientSteps() []step {
 
 	// Patients are scored on the hub modules, as in spongEffects, or else on the sponge modules.
 	const noModules = "there is no hub module and no sponge module"
-	best := func(modules *string) func() string {
-		return func() string {
-			*modules = cmp.Or(p.found("hubs/modules.gmt", "lmsm/modules.gmt")...)
-			return need(*modules != "", noModules)
+	best := func() string {
+		score.Modules = cmp.Or(p.found("hubs/modules.gmt", "lmsm/modules.gmt")...)
+		return need(score.Modules != "", noModules)
+	}
+	// Without either kind, classes and outcomes are set against the co-expression modules.
+	orCoexpression := func(folder string, modules []string) ([]string, string) {
+		if modules == nil {
+			if modules = p.found("coexpress/modules.gmt"); modules != nil {
+				p.job.Notef("As %s, %s uses the co-expression modules.", noModules, folder)
+			}
 		}
+		return modules, need(modules != nil, "there is no module of any kind")
 	}
 	anyModules := func() string {
-		if best(&classify.Modules)() == "" {
-			return ""
-		}
-		if classify.Modules = cmp.Or(p.found("coexpress/modules.gmt")...); classify.Modules != "" {
-			p.job.Notef("As %s, classify uses the co-expression modules.", noModules)
-		}
-		return need(classify.Modules != "", "there is no module of any kind")
+		modules, lacks := orCoexpression("classify", p.found("hubs/modules.gmt", "lmsm/modules.gmt"))
+		classify.Modules = cmp.Or(modules...)
+		return lacks
 	}
-	all := func() string {
+	all := func() (lacks string) {
 		evaluate.Modules = p.found("lmsm/modules.gmt", "hubs/modules.gmt")
 		if p.found("lmsm/modules.gmt") != nil { // which the clusters are a baseline for
 			evaluate.Modules = append(evaluate.Modules, p.found("cluster/modules.gmt")...)
 		}
-		return need(evaluate.Modules != nil, noModules)
+		evaluate.Modules, lacks = orCoexpression("evaluate", evaluate.Modules)
+		return lacks
 	}
 	var adjusted uses
 	if p.Time != "" {
 		adjusted = usesCovariates
 	}
 	return []step{
-		{folder: "score", serves: true, stage: &score, ready: best(&score.Modules)},
+		{folder: "score", serves: true, stage: &score, ready: best},
 		{folder: "subtype", stage: &subtype, lacks: need(p.Centroids != "", "it needs --centroids")},
 		{folder: "classify", stage: &classify, lacks: cmp.Or(need(p.Label != "", "it needs --label"), p.needSamples(effects.LeastCohort)), ready: anyModules},
 		{folder: "evaluate", stage: &evaluate, lacks: p.needEvidence(), ready: all, uses: adjusted},
