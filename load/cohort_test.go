@@ -136,7 +136,11 @@ func TestCountsAreNormalisedAsOneLibrary(t *testing.T) {
 	}
 	says(t, record.Notes, "size factors")
 
-	single, _ := cohortOf(t, Inputs{LncRNA: countFile(t, "L", 5, []int{7}), MRNA: countFile(t, "M", 100, []int{7}), KeepConstant: true, Trained: &c.Transform})
+	_, record = cohortOf(t, Inputs{MRNA: countFile(t, "M", 100, []int{7}), KeepConstant: true})
+	says(t, record.Notes, "one sample has no other to be normalised against")
+
+	single, record := cohortOf(t, Inputs{LncRNA: countFile(t, "L", 5, []int{7}), MRNA: countFile(t, "M", 100, []int{7}), KeepConstant: true, Trained: &c.Transform})
+	says(t, record.Notes, "divided by a size factor of")
 	sharedtest.Near(t, "one sample against the training reference", single.Genes.Values.Col(0), c.Genes.Values.Col(7), 1e-12)
 
 	in.Transform = expr.Log

@@ -57,7 +57,9 @@ func readFileTable(r *table.Reader) (map[string]string, error) {
 }
 
 // quiet returns a loader with a record of its own, for use beside others.
-func (l *Loader) quiet() *Loader { return &Loader{Inputs: l.Inputs} }
+func (l *Loader) quiet() *Loader {
+	return &Loader{Inputs: l.Inputs, shared: newJournal(l.journal().pipes)}
+}
 
 // fileSamples returns the sample of each file name, from the first of some paths that is a file-to-sample table.
 func (l *Loader) fileSamples(ctx context.Context, paths []string) (map[string]string, error) {

@@ -106,7 +106,7 @@ func (l *Loader) describeExpression(ctx context.Context, d *Description) error {
 		s.role, ids = miRNARole, &d.miRNAs
 	}
 	d.Kind = expressionKind
-	d.Summary = s.name + ", of " + d.count(s.noun(), len(s.rows)) + " and " + d.count("sample", len(s.cols))
+	d.Summary = s.name + ", of " + d.count(s.noun(), s.namedRows()) + " and " + d.count("sample", len(s.cols))
 	if err := l.tidy(ctx, s); err != nil {
 		return err
 	}
@@ -170,7 +170,7 @@ func (d *Description) readSamples(r *table.Reader) error {
 		return err
 	}
 	d.Kind, d.Columns, d.samples = "samples", t.Header, distinct(column(t, max(plainHeader(t.Header).find(sampleHeadings), 0)))
-	d.samples = slices.DeleteFunc(d.samples, func(name string) bool { return name == "" })
+	d.samples = slices.DeleteFunc(d.samples, func(name string) bool { return name == "" || totalRow.MatchString(name) })
 	d.Summary = "a table of " + d.count("sample", len(d.samples)) + " (" + examples(d.samples) + ") with " + d.count("column", len(t.Header)) + ": " + words.List(t.Header, 12)
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -110,10 +111,10 @@ type diskReader struct {
 
 func (l *Loader) newDiskReader(ctx context.Context, path string) (*diskReader, error) {
 	d := &diskReader{task: progress.Start(progress.Watch(ctx, nil), "", 0), close: func() {}}
+	if err := l.journal().pipes.take(path); err != nil {
+		return nil, err
+	}
 	if path == stdin {
-		if l.journal().readStdin.Swap(true) {
-			return nil, errors.New("it can be read only once: save it to a file")
-		}
 		d.in = stoppable{ctx, os.Stdin}
 		return d, nil
 	}
@@ -129,6 +130,30 @@ func (l *Loader) newDiskReader(ctx context.Context, path string) (*diskReader, e
 		_ = disk.Close()
 	})
 	return d, nil
+}
+
+// pipes are the inputs that reading has used up.
+type pipes struct {
+	mu   sync.Mutex
+	read []os.FileInfo
+}
+
+// take fails for a pipe or standard input that was read before, which would seem empty or never open.
+func (p *pipes) take(path string) error {
+	info, err := os.Stat(path)
+	if path == stdin {
+		info, err = os.Stdin.Stat()
+	}
+	if isPipe := err == nil && (path == stdin || info.Mode()&os.ModeNamedPipe != 0); !isPipe {
+		return nil
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if slices.ContainsFunc(p.read, func(read os.FileInfo) bool { return os.SameFile(read, info) }) {
+		return errors.New("it is needed twice, and a pipe can be read only once: save it to a file")
+	}
+	p.read = append(p.read, info)
+	return nil
 }
 
 func (d *diskReader) Read(p []byte) (int, error) {

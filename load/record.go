@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/spicule-bio/spicule/internal/words"
 	"github.com/spicule-bio/spicule/result"
@@ -69,9 +68,9 @@ type journal struct {
 	logged map[string]bool
 	cache  map[string]cacheEntry
 
-	handed    []string // folders, each ending in a separator
-	readStdin *atomic.Bool
-	lastR     rFile
+	handed []string // folders, each ending in a separator
+	pipes  *pipes   // which quiet loaders share too
+	lastR  rFile
 }
 
 type cacheEntry struct {
@@ -81,9 +80,13 @@ type cacheEntry struct {
 
 func (l *Loader) journal() *journal {
 	if l.shared == nil {
-		l.shared = &journal{logged: map[string]bool{}, cache: map[string]cacheEntry{}, readStdin: new(atomic.Bool)}
+		l.shared = newJournal(new(pipes))
 	}
 	return l.shared
+}
+
+func newJournal(read *pipes) *journal {
+	return &journal{logged: map[string]bool{}, cache: map[string]cacheEntry{}, pipes: read}
 }
 
 // cached calls read once for a name and the settings that it depends on. What it

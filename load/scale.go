@@ -94,6 +94,10 @@ func (l *Loader) transform(ctx context.Context, p *part, m *expr.Matrix, trained
 		}
 	}
 	switch {
+	case len(factors) == 1 && (trained == nil || trained.Reference == nil):
+		l.notef("%s: %s, logged as log2(x+1); one sample has no other to be normalised against.", files, found)
+	case len(factors) == 1:
+		l.notef("%s: %s, divided by a size factor of %.2g and logged as log2(x+1).", files, found, factors[0])
 	case factors != nil:
 		l.notef("%s: %s, divided by size factors (%.2g to %.2g) and logged as log2(x+1).", files, found, slices.Min(factors), slices.Max(factors))
 	case p.Method == expr.Normalise && p.Found == expr.Counts:

@@ -22,7 +22,7 @@ func (l *Loader) tidy(ctx context.Context, s *source) (err error) {
 		}
 		seen[name] = j
 	}
-	l.notef("%s: %s, of %s and %s.", s.path, s.name, words.Count(len(s.rows), s.noun()), words.Count(len(s.cols), "sample"))
+	l.notef("%s: %s, of %s and %s.", s.path, s.name, words.Count(s.namedRows(), s.noun()), words.Count(len(s.cols), "sample"))
 	l.drop("column", s.path, "text, not numbers", s.texts)
 	l.drop("row", s.path, "a spreadsheet's summary", s.keepRows(func(i int) bool { return !totalRow.MatchString(s.rows[i]) }))
 	if unnamed := s.keepRows(func(i int) bool { return isID(s.rows[i]) }); unnamed != nil {
@@ -43,6 +43,16 @@ func (l *Loader) tidy(ctx context.Context, s *source) (err error) {
 		l.notef("%s: averaged the rows of %s (%s).", s.path, words.Count(len(repeated), "repeated "+s.noun()), words.List(repeated, 3))
 	}
 	return nil
+}
+
+// namedRows counts the rows of genes or miRNAs, as opposed to totals and rows without an ID.
+func (s *sheet) namedRows() (n int) {
+	for _, id := range s.rows {
+		if isID(id) && !totalRow.MatchString(id) {
+			n++
+		}
+	}
+	return n
 }
 
 func (l *Loader) warnOfDates(path string, ids []string) {

@@ -212,6 +212,6 @@ func writeDatasets(job *Job, datasets []dataset, networks []*graph.Graph) {
 	for i, d := range datasets {
 		g := networks[i]
 		table.Row(d.name, len(d.Adjusted.Samples), len(d.Adjusted.Genes), g.Nodes(), g.Size())
-		job.Notef("%s: %d of %d genes pass --min-fpkm and --top-variance, and make %s.", d.name, g.Nodes(), len(d.Adjusted.Genes), words.Count(g.Size(), "co-expressed pair"))
+		job.Notef("In %s, %d of %d genes pass --min-fpkm and --top-variance, and make %s.", d.name, g.Nodes(), len(d.Adjusted.Genes), words.Count(g.Size(), "co-expressed pair"))
 	}
 }

@@ -14,13 +14,20 @@ var extensions = regexp.MustCompile(`\b\.[[:alpha:]]\w*(?:\.(?:gz|bgz|bz2|xz|zst
 
 // shortNames returns a distinct name, without commas, for each of some files. It is the
 // file's own without extensions, or its folder's if the file is a stage's modules.gmt or
-// edges.tsv. Files that would share a name get the part of their paths that differs.
+// edges.tsv. Files that would share a name get the part of their paths that differs,
+// which for two of one folder is the extension.
 func shortNames(paths []string) []string {
-	namesakes, parts := map[string][][]string{}, make([][]string, len(paths))
+	namesakes, parts, stems := map[string][][]string{}, make([][]string, len(paths)), map[string]int{}
+	stem := func(path string) string { return extensions.ReplaceAllString(filepath.Clean(path), "$1") }
+	for _, path := range paths {
+		stems[stem(path)]++
+	}
 	for i, path := range paths {
 		p := strings.Split(filepath.ToSlash(filepath.Clean(path)), "/")
 		last := len(p) - 1
-		p[last] = extensions.ReplaceAllString(p[last], "$1")
+		if stems[stem(path)] == 1 {
+			p[last] = stem(p[last])
+		}
 		if (p[last] == "modules" || p[last] == "edges") && last > 0 && strings.Trim(p[last-1], ".") != "" {
 			p, last = p[:last], last-1
 		}
