@@ -136,6 +136,7 @@ func (l *Loader) adjust(ctx context.Context, cohort *expr.Cohort, covariates []e
 		return nil, fmt.Errorf("--covariates: %s would spend %d degrees of freedom of the %s that have them, which leaves nothing to correlate: name fewer columns",
 			words.List(names, 9), len(design), words.Count(samples, "sample"))
 	}
+	l.journal().record.add(Record{Covariates: words.List(names, 9)})
 	l.notef("Regressed out %s, at a cost of %s of freedom.", words.List(names, 9), words.Count(len(design), "degree"))
 	var kept []int
 	var err error

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -17,6 +18,8 @@ type Record struct {
 	Warnings []string
 	Dropped  []Dropped
 	Names    []Name // of the genes and miRNAs of cohorts and networks
+	// Covariates says in words what was regressed out, if anything.
+	Covariates string
 }
 
 // Dropped is a gene, miRNA, sample or set that was left out.
@@ -28,6 +31,7 @@ func (r *Record) add(more Record) {
 	r.Warnings = append(r.Warnings, more.Warnings...)
 	r.Dropped = append(r.Dropped, more.Dropped...)
 	r.Names = append(r.Names, more.Names...)
+	r.Covariates = cmp.Or(r.Covariates, more.Covariates)
 }
 
 // recordFolder records the names in a folder, so that a file that is added later counts as a change.
@@ -49,7 +53,7 @@ func (l *Loader) TakeRecord() Record {
 func (l *Loader) Files() []result.Input { return distinct(slices.Clone(l.journal().record.Files)) }
 
 func (r Record) distinct() Record {
-	return Record{distinct(r.Files), distinct(r.Notes), distinct(r.Warnings), distinct(r.Dropped), distinct(r.Names)}
+	return Record{distinct(r.Files), distinct(r.Notes), distinct(r.Warnings), distinct(r.Dropped), distinct(r.Names), r.Covariates}
 }
 
 // distinct returns the first of each value, in place.

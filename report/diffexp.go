@@ -37,7 +37,7 @@ func drawDiffexp(s *stage) {
 			series("Not differential", figure.Grey, 0, is("differential", "false")),
 			series("Lower", figure.Blue, mostLabels/3, changed(-1)), series("Higher", figure.Vermillion, mostLabels/3, changed(1)),
 		},
-	}, "Change against significance", "Each point is a gene; the surest changes are named where there is room. Dashed lines are the limits. %s", s.note("A positive fold change"))
+	}, "Change against significance", "Each point is a gene; the surest changes are named where there is room. Dashed lines are the limits. A positive fold change means higher in %s.", s.Phrases["contrast"])
 	s.plot("p-values", figure.XY{
 		X: figure.Axis{Title: "p-value", Holds: zeroToOne}, Y: figure.Axis{Title: "Genes", Whole: true, Holds: fromZero},
 		Series: []figure.Series{figure.Histogram(genes.numbers("p"), 0, 1, 20)},

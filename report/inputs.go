@@ -1,7 +1,6 @@
 package report
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,8 +9,6 @@ import (
 )
 
 const droppedTable = "dropped.tsv"
-
-var stageLeftOut = regexp.MustCompile(`^Left out [a-z-]+: `)
 
 // reading is the account of what was read and dropped.
 type reading struct {
@@ -38,7 +35,7 @@ func (g droppedGroup) Examples() string { return words.List(g.ids, 4) }
 
 // reading also gives each stage those of its notes that are not about the user's files.
 func (all *study) reading() reading {
-	var r reading
+	r := reading{LeftOut: all.Root.LeftOut}
 	for _, s := range all.everyStage() {
 		for _, in := range s.Inputs {
 			if !all.wrote(in) {
@@ -48,8 +45,6 @@ func (all *study) reading() reading {
 		for _, note := range s.Notes {
 			about := slices.IndexFunc(s.Inputs, func(in result.Input) bool { return strings.HasPrefix(note, in.Path) })
 			switch {
-			case s == all.Root && !all.Single() && stageLeftOut.MatchString(note):
-				r.LeftOut = append(r.LeftOut, note)
 			case s == all.Root || slices.Contains(r.Notes, note) || about >= 0 && !all.wrote(s.Inputs[about]):
 				r.Notes = appendNew(r.Notes, note)
 			case about >= 0:

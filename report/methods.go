@@ -45,10 +45,11 @@ func (all *study) methods() (paragraphs, cited []string) {
 		if where := s.setting("where"); where != "" {
 			sentences = appendNew(sentences, "Only samples with "+where+" were used.")
 		}
-		const regressed = "Regressed out " // a note and not the setting, since tissue is taken out unasked
-		if rest, ok := strings.CutPrefix(s.note(regressed), regressed); ok {
-			rest, _, correlated := strings.Cut(rest, ", at a cost")
-			sentences = appendNew(sentences, "Expression was adjusted for "+rest+choose(correlated, " before correlations were computed.", ""))
+		if covariates := s.Phrases["covariates"]; covariates != "" { // not the setting, since tissue is taken out unasked
+			sentences = appendNew(sentences, "Expression was adjusted for "+covariates+" before correlations were computed.")
+		}
+		if covariates := s.Phrases["survival_covariates"]; covariates != "" {
+			sentences = appendNew(sentences, "Expression was adjusted for "+covariates+" for the analysis of survival.")
 		}
 	}
 	paragraphs = []string{strings.Join(sentences, " ")}

@@ -145,16 +145,6 @@ func (s *stage) sibling(other *stage) *stage {
 // setting returns a setting as the command line would spell it, or "" if the stage has none of that name.
 func (s *stage) setting(name string) string { return s.study.Tidy(spell(lookUp(s.Settings, name))) }
 
-// note returns the first of the stage's notes that begins with a text, or "".
-func (s *stage) note(beginning string) string {
-	for _, note := range s.Notes {
-		if strings.HasPrefix(note, beginning) {
-			return note
-		}
-	}
-	return ""
-}
-
 // limit returns a setting that is a number, or NaN.
 func (s *stage) limit(name string) float64 {
 	if v, ok := lookUp(s.Settings, name).(float64); ok {

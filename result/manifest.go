@@ -51,8 +51,10 @@ type Manifest struct {
 	Findings []string           `json:"findings"` // plain sentences; the first is the headline
 	Notes    []string           `json:"notes"`    // what was read, matched, dropped and left out
 	Warnings []string           `json:"warnings"`
-	Values   map[string]float64 `json:"values,omitempty"` // single numbers that no table holds
-	Seconds  map[string]float64 `json:"seconds"`          // timings, by task
+	Values   map[string]float64 `json:"values,omitempty"`   // single numbers that no table holds
+	Phrases  map[string]string  `json:"phrases,omitempty"`  // likewise, such as what was regressed out
+	LeftOut  []string           `json:"left_out,omitempty"` // why a run lacks some stages, in a sentence each
+	Seconds  map[string]float64 `json:"seconds"`            // timings, by task
 }
 
 // Input is a file that a result was made from.

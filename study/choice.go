@@ -47,6 +47,7 @@ func (c *choice) adjust(ctx context.Context, covariates []expr.Column) (*expr.Ma
 	for _, covariate := range covariates {
 		names = append(names, covariate.Name)
 	}
+	c.job.Manifest.Phrases[c.analysis+"_covariates"] = words.List(names, 9)
 	c.job.Notef("Regressed out %s for the analysis of %s.", words.List(names, 9), c.analysis)
 	return c.cohort.Genes.PickSamples(c.samples).Adjust(ctx, expr.NewDesign(expr.PickCells(covariates, c.samples)))
 }

@@ -132,6 +132,7 @@ func (s Contrast) compare(ctx context.Context, job *Job) (*comparison, error) {
 			job.Notef("Each of the %d patients is in both groups, so the test is paired.", len(c.cases))
 		}
 	}
+	job.Manifest.Phrases["contrast"] = c.String()
 	job.Notef("A positive fold change means higher in %s.", c)
 	if c.genes, err = test(ctx, cohort.Genes, c.cases, c.controls); err != nil {
 		return nil, fmt.Errorf("--label %s: %w", s.Label, err)

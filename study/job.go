@@ -80,6 +80,9 @@ func (j *Job) keep(record load.Record) {
 	m.Inputs = append(m.Inputs, record.Files...)
 	m.Notes = slices.Concat(record.Notes, m.Notes)
 	m.Warnings = slices.Concat(record.Warnings, m.Warnings)
+	if record.Covariates != "" {
+		m.Phrases["covariates"] = record.Covariates
+	}
 	j.dropped = slices.Concat(record.Dropped, j.dropped)
 	j.names = append(j.names, record.Names...)
 }

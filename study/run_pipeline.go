@@ -136,7 +136,7 @@ func (p *pipeline) update(ctx context.Context, step step, planned *Job, dir stri
 // leaveOut says why a step does not run. It removes the step's results of an earlier run, unless they are now an input.
 func (p *pipeline) leaveOut(step step, dir string) error {
 	if !step.minor {
-		p.job.Notef("Left out %s: %s.", step.folder, step.lacks)
+		p.job.say(&p.job.Manifest.LeftOut, "", "Left out %s: %s.", []any{step.folder, step.lacks})
 	}
 	switch m, _ := result.ReadManifest(dir); {
 	case m == nil || resultAmong(p.job.Manifest.Settings, dir) != "":

@@ -90,7 +90,7 @@ func (s *Study) write(ctx context.Context, stage Stage, dir string, shared divis
 func (s *Study) newJob(stage Stage, folder *result.Folder) (job *Job, err error) {
 	m := &folder.Manifest
 	m.Version, m.Arguments, m.Seed, m.AsPublished, m.InRun = Version(), s.Arguments, s.Seed, s.AsPublished, s.inRun
-	m.Values, m.Seconds = map[string]float64{}, map[string]float64{}
+	m.Values, m.Phrases, m.Seconds = map[string]float64{}, map[string]string{}, map[string]float64{}
 	if m.Settings, err = settingsOf(s.Inputs, stage); err != nil {
 		return nil, err
 	}
