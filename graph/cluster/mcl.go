@@ -42,14 +42,16 @@ func markov(ctx context.Context, net *network, inflation float64) ([]int32, erro
 	}
 	order := slices.Concat(groups(near, renumber(near))...)
 	rows, next := firstRows(net), make([]row, net.Nodes())
-	newWalker := func() *walker { return &walker{sums: make([]float32, net.Nodes())} }
+	newWalker := func() *walker {
+		return &walker{sums: make([]float32, net.Nodes()), flows: make([]flow, net.Nodes()+1)}
+	}
 	unevenness := make([]float64, net.Nodes())
 	task := progress.Start(ctx, "Markov clustering", slowRounds*net.Nodes())
 	defer task.Done()
 	for round := range rounds {
 		err := parallel.With(ctx, net.Nodes(), newWalker, func(w *walker, i int) error {
 			v := order[i]
-			next[v] = w.prune(next[v].flows[:0], inflate(w.expand(rows, v), inflation))
+			next[v] = w.prune(next[v].flows[:0], inflate(w.expand(rows, v, negligible(inflation)), inflation))
 			unevenness[v] = rescale(next[v].flows)
 			if round < slowRounds {
 				task.Add(1)

@@ -17,13 +17,14 @@ const (
 // walker is room for computing the flows of one node.
 type walker struct {
 	sums   []float32 // by node; zero between uses
-	flows  []flow
+	flows  []flow    // one more than sums
 	sorted []flow
 	starts [bins + 1]int32 // of each bin in sorted
 }
 
-// expand returns where two steps lead from v, leaving out those that are both light.
-func (w *walker) expand(rows []row, v int) []flow {
+// expand returns where two steps lead from v, leaving out those that are both light,
+// and most of the flows that are below a share of the largest.
+func (w *walker) expand(rows []row, v int, share float32) []flow {
 	onward := func(i int, first flow) []flow {
 		next := rows[first.to]
 		if i >= rows[v].heavy {
@@ -36,19 +37,31 @@ func (w *walker) expand(rows []row, v int) []flow {
 		spread(w.sums, first.chance, onward(i, first))
 		work += len(onward(i, first))
 	}
-	w.flows = w.flows[:0]
-	if work > len(w.sums) {
-		for to := range w.sums {
-			w.collect(int32(to))
+	least := float32(math.SmallestNonzeroFloat32)
+	for _, first := range rows[v].flows { // the largest flow is usually to one of these
+		least = max(least, share*w.sums[first.to])
+	}
+	sums, flows, n := w.sums, w.flows, 0
+	collect := func(to int32) {
+		flows[n] = flow{to, sums[to]} // kept only if large enough, which spares a branch
+		var kept int
+		if sums[to] >= least {
+			kept = 1
 		}
-		return w.flows
+		n, sums[to] = n+kept, 0
+	}
+	if work > len(sums) {
+		for to := range sums {
+			collect(int32(to))
+		}
+		return flows[:n]
 	}
 	for i, first := range rows[v].flows {
 		for _, second := range onward(i, first) {
-			w.collect(second.to)
+			collect(second.to)
 		}
 	}
-	return w.flows
+	return flows[:n]
 }
 
 func spread(sums []float32, chance float32, flows []flow) {
@@ -63,17 +76,14 @@ func spread(sums []float32, chance float32, flows []flow) {
 	}
 }
 
-func (w *walker) collect(to int32) {
-	if w.sums[to] > 0 {
-		w.flows, w.sums[to] = append(w.flows, flow{to, w.sums[to]}), 0
-	}
-}
+// negligible returns the share of the largest flow below which inflation leaves less than leastFlow.
+func negligible(power float64) float32 { return float32(math.Pow(leastFlow, 1/power)) }
 
 // inflate raises each flow, as a share of the largest, to a power, and drops those
 // that become negligible.
 func inflate(flows []flow, power float64) []flow {
 	largest := largestOf(flows)
-	least, kept := largest*float32(math.Pow(leastFlow, 1/power)), flows[:0]
+	least, kept := largest*negligible(power), flows[:0]
 	for _, f := range flows {
 		if f.chance < least {
 			continue
