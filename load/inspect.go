@@ -138,7 +138,7 @@ func (l *Loader) describeNetwork(ctx context.Context, r *table.Reader, d *Descri
 		d.genes.number(gene)
 	}
 	d.Kind = "network"
-	d.Summary = f.layout.name + ", with " + d.count("pair", f.read) + " among " + d.count("gene", len(d.genes.ids)) + "; " + annotation.Kind(d.genes.firsts()) + f.skipped.String()
+	d.Summary = f.name + ", with " + d.count("pair", f.read) + " among " + d.count("gene", len(d.genes.ids)) + "; " + annotation.Kind(d.genes.firsts()) + f.skipped.String()
 	return nil
 }
 
