@@ -18,7 +18,7 @@ import (
 const smallModule, paperModule = 6, 230
 
 func moduleTests() (all []test) {
-	usual, zero := scenario{truth: unrelated, size: smallModule}, scenario{name: "zero SCC", truth: zeroMScor, size: smallModule}
+	usual, zero := scenario{truth: unrelated, size: smallModule}, scenario{name: "zero SCC", truth: zeroMScor, size: smallModule, effort: effort{samples: negativeSamples}}
 	large := effort{samples: []int{20, 100, 500}, trials: 25, items: 4, published: 4}
 	for _, measure := range []lmsm.Measure{lmsm.Canonical, lmsm.Distance, lmsm.RV} {
 		t := test{

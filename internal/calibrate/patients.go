@@ -50,7 +50,7 @@ func patientTests() []test {
 		{name: "module follows a class, r = 0.8", size: 20, effect: 0.8},
 	})
 	ofMeans := append(slices.Clone(ofLabels),
-		scenario{name: "a rare class that varies more", truth: variedClass, size: 20, effort: effort{samples: negativeSamples, trials: 25, items: 20}}, // which a classifier can tell
+		scenario{name: "a rare class that varies more", truth: variedClass, size: 20, effort: effort{samples: negativeSamples, trials: 25, items: 20, published: 8}}, // which a classifier can tell
 		scenario{name: "two classes alike, and a third apart", truth: firstApart, size: 20},
 		scenario{name: "module follows a rare class, r = 0.4", truth: rareClass, size: 20, effect: 0.4})
 	large := equal
@@ -217,7 +217,7 @@ func judgeSpecificity(ctx context.Context, t trial, p patients, labels expr.Grou
 		if direction(k) < 0 {
 			wanted = evaluate.Down
 		}
-		if t.truth == firstApart {
+		if t.truth == firstApart { // whose true calls count towards the false discovery rate
 			verdicts, markers = append(verdicts, verdict{planted: true, called: markers[0].Significant}), markers[1:]
 		}
 		for class, m := range markers {
