@@ -61,7 +61,8 @@ func beyondScrambled(ctx context.Context, unit matrix.Dense, modules summary, se
 		own := slices.Sorted(slices.Values(stats.Pick(peaks, modules.members[k])))
 		highest := 1.15 * stats.Quantile(own, 0.9)
 		alike := sort.Search(len(order), func(i int) bool { return peaks[order[i]] > highest })
-		rivals := scrambled.SliceRows(0, max(alike, len(own)))
+		higher := len(own) - sort.Search(len(own), func(i int) bool { return own[i] > highest })
+		rivals := scrambled.SliceRows(0, alike+higher) // with one more for each of its own that peaks higher
 		rng, profile := random.Nth(seed, k, "chance search"), slices.Clone(modules.eigengenes.Row(k))
 		for range chanceStarts {
 			switch chance := tightest(rivals, profile, len(own)); {
