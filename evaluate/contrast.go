@@ -87,7 +87,8 @@ func moderatedT(x, y []float64) float64 {
 	meanY, varY := stats.MeanVariance(y)
 	n, gap := nx+ny, meanX-meanY
 	withinX, withinY := (nx-1)*varX, (ny-1)*varY
-	aboutX, aboutY := withinX+nx*math.Pow(gap*ny/n, 2), withinY+ny*math.Pow(gap*nx/n, 2)
+	offX, offY := gap*ny/n, gap*nx/n // from the joint mean
+	aboutX, aboutY := withinX+nx*offX*offX, withinY+ny*offY*offY
 	typical := (aboutX + aboutY) / n
 	spreadX, spreadY := (aboutX/typical+priorSamples)/(nx+priorSamples), (aboutY/typical+priorSamples)/(ny+priorSamples)
 	return gap / math.Sqrt((withinX+withinY)/(n-2)*(spreadX/nx+spreadY/ny))

@@ -3,7 +3,7 @@
 // It fails if a default exceeds its level, or finds less than the published procedure.
 //
 //	go run ./internal/calibrate -data ../shared/data
-//	go run ./internal/calibrate -test '^lmsm$' -scenario heavy -samples 30,60 -trials 100
+//	go run ./internal/calibrate -test '^lmsm-cca$' -scenario heavy -samples 30,60 -trials 100
 package main
 
 import (

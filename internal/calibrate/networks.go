@@ -109,14 +109,15 @@ func (p population) impose(x, y, both, second []float64) {
 }
 
 // drawPairs draws pairs of a lncRNA and an mRNA, which take groups of the 40 miRNAs in turn.
-// Up to three of a group repress both genes, and up to three others only the mRNA.
+// Some of a group, usually three, repress both genes, and as many others only the mRNA.
 func drawPairs(ctx context.Context, t trial, method cerna.Method) (judge, error) {
 	const allMiRNAs = 40
 	c := t.newCohort(t.effort.items, 1, 1, allMiRNAs)
 	data, active := cerna.Data{Cohort: c}, min(t.size/2, 3)
-	if t.truth == lone || t.truth == competing {
+	switch t.truth {
+	case lone, competing:
 		active = 1
-	} else if t.truth == spread || t.truth == cancelled {
+	case spread, cancelled:
 		active = 10
 	}
 	weights := slices.Repeat([]float64{1 / math.Sqrt(float64(active))}, active)
