@@ -68,6 +68,17 @@ func TestASavedModelCallsOneSampleAsItDoesInCompany(t *testing.T) {
 	}
 }
 
+func TestAMissingValueCountsAsTheTrainingMean(t *testing.T) {
+	m, genes := classify(t, small.cohort(1), nil, small.sets(), quick(classifier.Forest)).Model, small.cohort(2).Genes
+	genes.Values.Set(5, 3, m.Reference.Means[slices.Index(m.Reference.Genes, genes.Genes[5])])
+	want := predict(t, m, genes, effects.ByModel)
+	genes.Values.Set(5, 3, math.NaN())
+	sharedtest.Near(t, "scores", predict(t, m, genes, effects.ByModel).Scores.Values.Data, want.Scores.Values.Data, 0)
+	if !math.IsNaN(genes.Values.At(5, 3)) {
+		t.Error("the caller's matrix was changed")
+	}
+}
+
 func TestPredictStopsOffTheScaleAndSaysWhatToDo(t *testing.T) {
 	m, fresh := classify(t, small.cohort(1), nil, small.sets(), quick(classifier.Forest)).Model, small.cohort(2)
 	other := onAnotherPlatform(fresh.Genes)
