@@ -85,7 +85,7 @@ type Dataset struct {
 //
 //   - among ManyDatasets or more, by the paper's test. Each gene's z = atanh(r) are
 //     standardised, and their two-sided normal p is multiplied by their number.
-//   - among fewer, by the usual test of z·√(n-3), with BH over all pairs.
+//   - among fewer, by Student's test, allowing for heavy tails, with BH over all pairs.
 func Coexpression(ctx context.Context, d Dataset, datasets int, o NetworkOptions) (*graph.Graph, error) {
 	if err := o.Check(datasets); err != nil {
 		return nil, err
@@ -103,16 +103,18 @@ func Coexpression(ctx context.Context, d Dataset, datasets int, o NetworkOptions
 		return graph.New(names, nil), nil
 	}
 	partners := int(math.Ceil(o.TopPartners * float64(len(names)-1)))
-	var test correlationTest = newOutlierTest(len(names), o.MaxPAdj)
+	test := outliers(len(names), o.MaxPAdj)
 	if datasets < ManyDatasets {
-		partners, test = max(partners, leastPartners), newFisherTest(len(names), samples, o.MaxPAdj)
+		partners, test = max(partners, leastPartners), hopeful(samples, o.MaxPAdj)
 	}
 	edges, err := extremePairs(ctx, unit, partners, test)
 	if err != nil {
 		return nil, err
 	}
-	least := test.leastStrength()
-	return graph.New(names, slices.DeleteFunc(edges, func(e graph.Edge) bool { return math.Abs(e.Weight) < least })), nil
+	if datasets < ManyDatasets {
+		return significant(ctx, graph.New(names, edges), unit, samples, o.MaxPAdj)
+	}
+	return graph.New(names, edges), nil
 }
 
 // variedGenes returns the genes that pass both filters, by name, with rows whose products are correlations.
@@ -155,25 +157,20 @@ func linear(x []float64) []float64 {
 
 // extremePairs returns each gene's partners at both ends of its correlations, if
 // they lie outside the test's range. It never holds more than a stripe of them.
-func extremePairs(ctx context.Context, unit matrix.Of[float32], partners int, test correlationTest) ([]graph.Edge, error) {
+func extremePairs(ctx context.Context, unit matrix.Of[float32], partners int, test judge) ([]graph.Edge, error) {
 	n, packed := unit.Rows, matrix.PackT(unit)
 	task := progress.Start(ctx, "Correlating genes", n)
 	defer task.Done()
 	stripes := make([][]graph.Edge, (n+stripeRows-1)/stripeRows)
-	type worker struct {
-		stripe matrix.Of[float32]
-		judge  judge
-	}
-	err := parallel.With(ctx, len(stripes), func() worker {
-		return worker{matrix.NewOf[float32](stripeRows, n), test.newJudge()}
-	}, func(w worker, s int) error {
+	newStripe := func() matrix.Of[float32] { return matrix.NewOf[float32](stripeRows, n) }
+	err := parallel.With(ctx, len(stripes), newStripe, func(stripe matrix.Of[float32], s int) error {
 		first := s * stripeRows
-		stripe := w.stripe.SliceRows(0, min(stripeRows, n-first))
+		stripe = stripe.SliceRows(0, min(stripeRows, n-first))
 		packed.Mul(stripe, unit.SliceRows(first, first+stripe.Rows))
 		for i := range stripe.Rows {
 			gene, r := first+i, stripe.Row(i)
 			r[gene] = 0
-			low, high := w.judge(gene, r)
+			low, high := test(r)
 			for _, partner := range extremes(r, low, high, partners) {
 				stripes[s] = append(stripes[s], graph.Edge{A: int32(gene), B: partner, Weight: float64(r[partner])})
 			}

@@ -2,49 +2,38 @@ package lncpath
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
-	"sync"
 
 	"gonum.org/v1/gonum/mathext"
 
 	"github.com/spicule-bio/spicule/dist"
+	"github.com/spicule-bio/spicule/graph"
 	"github.com/spicule-bio/spicule/internal/kernel"
+	"github.com/spicule-bio/spicule/internal/parallel"
+	"github.com/spicule-bio/spicule/matrix"
+	"github.com/spicule-bio/spicule/stats"
 )
-
-// correlationTest says which correlations of a data set are significant.
-type correlationTest interface {
-	// newJudge returns a judge for one worker.
-	newJudge() judge
-	// leastStrength returns a further limit on |r|, once every gene has been judged.
-	leastStrength() float64
-}
 
 // A judge sees a gene's correlations, with 0 for its own, and returns a range
 // about 0 in which none is significant.
-type judge func(gene int, r []float32) (low, high float32)
+type judge func(r []float32) (low, high float32)
 
 // criticalZ returns the normal deviate with a two-sided p-value.
 func criticalZ(p float64) float64 { return -mathext.NormalQuantile(p / 2) }
 
-// outlierTest is the paper's: a correlation must stand out from the gene's others.
-type outlierTest struct{ deviations float64 }
-
 // greatestR keeps the z of duplicated genes finite.
 const greatestR = 0.999999
 
-func newOutlierTest(genes int, maxPAdj float64) outlierTest {
-	return outlierTest{criticalZ(maxPAdj / float64(genes-1))}
-}
-
-func (t outlierTest) leastStrength() float64 { return 0 }
-
-func (t outlierTest) newJudge() judge {
-	return func(_ int, r []float32) (low, high float32) {
+// outliers is the paper's test: a correlation must stand out from the gene's others.
+func outliers(genes int, maxPAdj float64) judge {
+	deviations := criticalZ(maxPAdj / float64(genes-1))
+	return func(r []float32) (low, high float32) {
 		sum, squares := kernel.FisherSums(r, greatestR)
 		n := float64(len(r) - 1)
 		mean := float64(sum) / n
-		reach := t.deviations * math.Sqrt(max(0, float64(squares)-n*mean*mean)/(n-1))
+		reach := deviations * math.Sqrt(max(0, float64(squares)-n*mean*mean)/(n-1))
 		limit := func(z float64) float32 {
 			if z = math.Tanh(z); z >= greatestR {
 				return 2 // out of reach, even by rounding
@@ -55,48 +44,49 @@ func (t outlierTest) newJudge() judge {
 	}
 }
 
-// fisherTest asks whether a correlation is 0, with BH over all pairs. In place of
-// their p-values it keeps a fine histogram of |r|.
-type fisherTest struct {
-	pairs, root, maxPAdj float64 // root is √(samples-3)
-
-	mu         sync.Mutex
-	histograms [][]int // one for each worker
+// hopeful passes every correlation that could be significant before any correction.
+func hopeful(samples int, maxPAdj float64) judge {
+	z := criticalZ(maxPAdj)
+	limit := float32(z / math.Sqrt(z*z+float64(samples-2)))
+	return func([]float32) (low, high float32) { return -limit, limit }
 }
 
-const strengthBins = 1 << 15
-
-func newFisherTest(genes, samples int, maxPAdj float64) *fisherTest {
-	return &fisherTest{pairs: float64(genes) * float64(genes-1) / 2, root: math.Sqrt(float64(samples - 3)), maxPAdj: maxPAdj}
-}
-
-func (t *fisherTest) newJudge() judge {
-	histogram := make([]int, strengthBins)
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.histograms = append(t.histograms, histogram)
-	unadjusted := float32(math.Tanh(criticalZ(t.maxPAdj) / t.root))
-	return func(gene int, r []float32) (low, high float32) {
-		for _, v := range r[:gene] {
-			bin := int(v * strengthBins)
-			histogram[min(max(bin, -bin), strengthBins-1)]++
+// significant returns the edges whose correlation is not 0, by BH over all pairs of genes.
+func significant(ctx context.Context, g *graph.Graph, unit matrix.Of[float32], samples int, maxPAdj float64) (*graph.Graph, error) {
+	edges := slices.Collect(g.Edges())
+	p := make([]float64, len(edges))
+	err := parallel.Blocks(ctx, len(edges), 1024, func(from, to int) error {
+		for k, e := range edges[from:to] {
+			p[from+k] = correlationP(e.Weight, unit.Row(int(e.A)), unit.Row(int(e.B)), samples)
 		}
-		return -unadjusted, unadjusted
-	}
-}
-
-func (t *fisherTest) leastStrength() float64 {
-	least, stronger := math.Inf(1), 0
-	for bin := strengthBins - 1; bin >= 0; bin-- {
-		for _, histogram := range t.histograms {
-			stronger += histogram[bin]
-		}
-		r := float64(bin) / strengthBins
-		if 2*dist.NormalUpper(math.Atanh(r)*t.root)*t.pairs < t.maxPAdj*float64(stronger) {
-			least = r
+		return nil
+	})
+	var kept []graph.Edge
+	for k, adjusted := range stats.BHAmong(p, unit.Rows*(unit.Rows-1)/2) {
+		if adjusted < maxPAdj {
+			kept = append(kept, edges[k])
 		}
 	}
-	return least
+	return graph.New(g.Names, kept), err
+}
+
+// correlationP is Student's test of the correlation of two unit rows. Where it rests on a few
+// samples, as with heavy tails or many zeros, the mean of x²y² is above the 1+2r² of
+// normal data, and the samples count for less by that factor. Nor can p be
+// below the chance that those few, 1/Σx²y² of them, are the same ones in both genes.
+func correlationP(r float64, x, y []float32, samples int) float64 {
+	var fourth float32
+	for i, v := range x {
+		fourth += v * v * y[i] * y[i]
+	}
+	n, few := float64(samples), min(1/float64(fourth), float64(samples))
+	df := n/max(1, float64(len(x))*float64(fourth)/(1+2*r*r)) - 2
+	if df < 1 {
+		return 1
+	}
+	all, _ := math.Lgamma(n + 1)
+	rest, _ := math.Lgamma(n - few + 1)
+	return max(dist.TTwoSided(r*math.Sqrt(df/max(0, 1-r*r)), df), math.Exp(rest-all))
 }
 
 // extremes returns the positions of the highest values above high and the lowest

@@ -75,25 +75,30 @@ func plainCoexpression(m *expr.Matrix, datasets int, o NetworkOptions) map[[2]st
 			r.Set(a, k, corr.Pearson(values.Row(i), values.Row(j)))
 			p.Set(a, k, math.Atanh(r.At(a, k)))
 		}
-		scale, tests := math.Sqrt(float64(len(m.Samples)-3)), 1.0
-		if datasets >= 3 {
-			stats.Standardise(p.Row(a))
-			scale, tests = 1, float64(others)
-		}
+		stats.Standardise(p.Row(a))
 		for k, z := range p.Row(a) {
-			p.Set(a, k, tests*2*dist.NormalUpper(math.Abs(z)*scale))
+			p.Set(a, k, float64(others)*2*dist.NormalUpper(math.Abs(z)))
 		}
 	}
 	if datasets < 3 {
-		p.Data, partners = stats.BH(p.Data), max(partners, 5) // counting each pair twice changes nothing
+		partners = max(partners, 5)
 	}
-	pairs := map[[2]string]float64{}
+	pairs, unit := map[[2]string]float64{}, matrix.Convert[float32](corr.Unit(values))
+	var top [][2]string
+	var ofZero []float64
 	for a, i := range kept {
 		order, rest := stats.Order(r.Row(a)), slices.Delete(slices.Clone(kept), a, a+1)
 		for _, k := range slices.Concat(order[:partners], order[others-partners:]) {
-			if p.At(a, k) < o.MaxPAdj {
-				pairs[[2]string{m.Genes[min(i, rest[k])], m.Genes[max(i, rest[k])]}] = r.At(a, k)
+			pair := [2]string{m.Genes[min(i, rest[k])], m.Genes[max(i, rest[k])]}
+			if _, seen := pairs[pair]; !seen && (datasets < 3 || p.At(a, k) < o.MaxPAdj) {
+				pairs[pair] = r.At(a, k)
+				top, ofZero = append(top, pair), append(ofZero, correlationP(r.At(a, k), unit.Row(i), unit.Row(rest[k]), len(m.Samples)))
 			}
+		}
+	}
+	for k, adjusted := range stats.BHAmong(ofZero, len(kept)*others/2) {
+		if datasets < 3 && adjusted >= o.MaxPAdj {
+			delete(pairs, top[k])
 		}
 	}
 	return pairs
@@ -148,7 +153,7 @@ func TestMeasuredLevelsChooseGenesAndAdjustedOnesCorrelate(t *testing.T) {
 	}
 	rising, wavy, near := []float64{1, 2, 3, 4, 5, 6}, []float64{5, 1, 4, 2, 6, 1}, []float64{0.5, 0.5, 0.6, 0.6, 0.5, 0.5}
 	o := DefaultNetworkOptions()
-	o.TopVariance = 1
+	o.TopVariance, o.MaxPAdj = 1, 0.05 // six samples cannot give much less
 	// A negative value shows that 1 was not added before the logarithm, and then the last gene is at about 1.5.
 	for first, genes := range map[float64]int{1: 3, -1: 4} {
 		d := Dataset{m(append([]float64{first}, rising[1:]...), rising, wavy, near), m(rising, wavy, wavy, near)}

@@ -38,7 +38,7 @@ func TestDefaultsHoldTheirLevelAndTheirPower(t *testing.T) {
 		{"diffexp", "rare", "20,100", "40"},
 		{"pathways|neighbours", "", "20", "20"},
 		{"wgcna", "noisy", "20", "25"},
-		{"cnc-three-sets", "zero-inflated|0.8", "20", "4"},
+		{"cnc.*", "heavy|zero-inflated|0.8", "20", "4"},
 		{"subgroups", "heavy|zero-inflated", "40", "20"},
 		{"lmsm-sharing", "some miRNAs|each", "20", "4"},
 		{"mean-accuracy", "equal", "20", "20"},
