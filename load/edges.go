@@ -48,7 +48,7 @@ func (l *Loader) readEdges(ctx context.Context, path, kind string, keep func(Edg
 	if f.kept < f.read {
 		pairs += words.Sprintf(", and %d within the limits", f.kept)
 	}
-	l.notef("%s: %s, with %s%s%s.", path, f.layout.name, pairs, t.summary(" among "), f.skipped)
+	l.notef("%s: %s, with %s%s%s.", path, f.name, pairs, t.summary(" among "), f.skipped)
 	if _, dash := t.seen["-"]; dash {
 		l.notef(`%s has a node named "-", which is kept, though it may stand for genes without a symbol.`, path)
 	}
