@@ -51,22 +51,13 @@ func crossValidate(ctx context.Context, c *Labelled, d *design, o ClassifyOption
 	return append(bestSettings(trials), majority(CrossValidation, c.Classes, c.Classes)), nil
 }
 
-// folds returns the fold of each sample. It deals out whole patients, by the classes that
-// they have: a model that has seen a patient's tumour tends to call the normal tissue one too.
+// folds returns the fold of each sample. It deals out whole patients:
+// a model that has seen a patient's tumour tends to call the normal tissue one too.
 func (c *Labelled) folds(rng *rand.Rand, o ClassifyOptions) []int {
-	if c.Patients == nil || o.AsPublished {
+	if o.AsPublished {
 		return stats.Folds(rng, c.Classes.Of, o.Folds)
 	}
-	var strata []int
-	numbers, patientOf := map[string]int{}, make([]int, len(c.Patients))
-	for j, patient := range c.Patients {
-		if _, seen := numbers[patient]; !seen {
-			numbers[patient], strata = len(strata), append(strata, 0)
-		}
-		patientOf[j] = numbers[patient]
-		strata[patientOf[j]] |= 1 << c.Classes.Of[j]
-	}
-	return stats.Pick(stats.Folds(rng, strata, o.Folds), patientOf)
+	return stats.FoldsOfUnits(rng, c.Classes.Of, c.Patients, o.Folds)
 }
 
 // planTrials gives each model one trial, in which it tunes itself; or, as published, one for each setting.

@@ -16,6 +16,7 @@ type Evidence struct {
 	// Adjusted takes the place of the cohort's expression in the analysis of survival, and FollowUp names its columns.
 	Adjusted     *expr.Matrix
 	Labels       *expr.Groups
+	Patients     []string // of each sample, for Classify
 	DiseaseGenes []string
 	GeneSets     []geneset.Set
 	Validated    [][2]string
@@ -63,7 +64,7 @@ func All(ctx context.Context, e Evidence, modules []geneset.Set, o Options) (*Re
 		r.Specificity, err = Specific(ctx, genes, modules, *e.Labels, o)
 	}
 	if err == nil && e.Labels != nil {
-		r.Classification, err = Classify(ctx, genes, modules, *e.Labels, o)
+		r.Classification, err = Classify(ctx, genes, modules, *e.Labels, e.Patients, o)
 	}
 	if err != nil {
 		return nil, err

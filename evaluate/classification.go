@@ -38,8 +38,9 @@ type Classification struct {
 
 // Classify cross-validates a binary-relevance classifier on the genes of each
 // module. P is from a one-sided Welch's test of its answers, sample by sample,
-// against the baseline's.
-func Classify(ctx context.Context, m *expr.Matrix, modules []geneset.Set, labels expr.Groups, o Options) (*Classification, error) {
+// against the baseline's. patients, which may be nil, names each sample's patient,
+// whose samples are held out together unless as published.
+func Classify(ctx context.Context, m *expr.Matrix, modules []geneset.Set, labels expr.Groups, patients []string, o Options) (*Classification, error) {
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
@@ -48,9 +49,13 @@ func Classify(ctx context.Context, m *expr.Matrix, modules []geneset.Set, labels
 	if err := memory.Check(8*kernels*len(samples)*len(samples), fmt.Sprintf("classifying %d samples", len(samples)), "use fewer samples or threads"); err != nil {
 		return nil, err
 	}
-	folds := min(o.Folds, len(samples))
+	var units []string
+	if patients != nil && !o.AsPublished {
+		units = stats.Pick(patients, samples)
+	}
+	foldOf := stats.FoldsOfUnits(random.New(o.Seed, "subtype folds"), classes.Of, units, o.Folds)
 	b := binaryRelevance{
-		classes: classes, folds: folds, foldOf: stats.Folds(random.New(o.Seed, "subtype folds"), classes.Of, folds),
+		classes: classes, folds: len(stats.Distinct(foldOf)), foldOf: foldOf,
 		byFold: o.AsPublished, platt: o.AsPublished, seed: o.Seed,
 	}
 	c := &Classification{Baseline: unmeasured}

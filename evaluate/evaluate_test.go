@@ -55,7 +55,7 @@ func TestPlantedTruthIsFoundAndDecoysAreNot(t *testing.T) {
 		t.Errorf("the prognostic module has p %g, HR %g and concordance %g", first.P, first.HR, first.Concordance)
 	}
 	disease := ok(Disease(t.Context(), p.Cohort, p.modules, p.DiseaseGenes, o))
-	classification := ok(Classify(t.Context(), p.Cohort.Genes, p.modules, p.labels, o))
+	classification := ok(Classify(t.Context(), p.Cohort.Genes, p.modules, p.labels, nil, o))
 	for k, module := range p.modules {
 		if k > 1 && prognoses[k].Biomarker || disease[k].Significant != (k == 0) || classification.Modules[k].Significant != (k < 2) {
 			t.Errorf("%s: survival %+v, disease %+v, classification %+v", module.Name, prognoses[k].Test, disease[k].Test, classification.Modules[k].Test)
@@ -114,7 +114,7 @@ func TestAModuleWithTooFewGenesGetsAReason(t *testing.T) {
 		prognoses := ok(Survival(t.Context(), p.Cohort.Genes, modules, p.followUp, o))
 		disease := ok(Disease(t.Context(), p.Cohort, modules, p.DiseaseGenes, o))
 		markers := ok(Specific(t.Context(), p.Cohort.Genes, modules, p.labels, o)).Markers
-		classifiers := ok(Classify(t.Context(), p.Cohort.Genes, modules, p.labels, o)).Modules
+		classifiers := ok(Classify(t.Context(), p.Cohort.Genes, modules, p.labels, nil, o)).Modules
 		for k := range 2 {
 			wantNA(t, prognoses[k].Test, "measured", prognoses[k].HR, prognoses[k].Concordance)
 			wantNA(t, disease[k].Test, "measured", disease[k].PMatched)
@@ -148,20 +148,40 @@ func TestASubtypeOfOneSampleGetsAReason(t *testing.T) {
 	labels := expr.Column{Cells: cells}.Groups()
 	s := ok(Specific(t.Context(), p.Cohort.Genes, p.modules, labels, o))
 	wantNA(t, s.Markers[0].Test, "only one sample", s.Markers[0].Mean)
-	if len(s.Scores.Samples) != 148 || !s.Markers[1].Significant || !ok(Classify(t.Context(), p.Cohort.Genes, p.modules, labels, o)).Modules[0].Significant {
+	if len(s.Scores.Samples) != 148 || !s.Markers[1].Significant || !ok(Classify(t.Context(), p.Cohort.Genes, p.modules, labels, nil, o)).Modules[0].Significant {
 		t.Errorf("the other subtypes suffered: %+v", s.Markers[1])
 	}
 	for _, cells := range [][]string{append([]string{"lone"}, slices.Repeat([]string{"rest"}, 149)...), make([]string, 150)} {
 		labels := expr.Column{Cells: cells}.Groups()
-		c := ok(Classify(t.Context(), p.Cohort.Genes, p.modules, labels, o))
+		c := ok(Classify(t.Context(), p.Cohort.Genes, p.modules, labels, nil, o))
 		wantNA(t, c.Modules[0].Test, "fewer than two subtypes", c.Modules[0].Accuracy, c.Mean(o).Accuracy, c.Mean(o).PAccuracy)
 		markers := ok(Specific(t.Context(), p.Cohort.Genes, p.modules, labels, o)).Markers
 		wantNA(t, markers[len(markers)-1].Test, "fewer than two subtypes")
 	}
 }
 
+// A machine that has seen one of a patient's two like samples gives the other its class, which is the wrong one.
+func TestAPatientsSamplesAreHeldOutTogether(t *testing.T) {
+	p, o := small(), DefaultOptions()
+	genes := p.Cohort.Genes
+	cells, patients := make([]string, len(genes.Samples)), make([]string, len(genes.Samples))
+	for j := range cells {
+		cells[j], patients[j] = []string{"tumour", "normal"}[j%2], genes.Samples[j-j%2]
+		for i := range genes.Genes {
+			genes.Values.Set(i, j, genes.Values.At(i, j-j%2))
+		}
+	}
+	cells[0], cells[1] = "rare", "rare" // which one fold then holds whole
+	accuracy := func(patients []string) float64 {
+		return ok(Classify(t.Context(), genes, p.modules[:1], expr.Column{Cells: cells}.Groups(), patients, o)).Modules[0].Accuracy
+	}
+	if together, apart := accuracy(patients), accuracy(nil); !(together > 2*apart && together <= 0.5) {
+		t.Errorf("the accuracy is %.2f, and %.2f if patients are split", together, apart)
+	}
+}
+
 func (p planted) everything(ctx context.Context, o Options) (*Result, error) {
-	return All(ctx, Evidence{p.Cohort, &p.followUp, nil, &p.labels, p.DiseaseGenes, p.Pathways, p.Validated}, p.modules, o)
+	return All(ctx, Evidence{p.Cohort, &p.followUp, nil, &p.labels, nil, p.DiseaseGenes, p.Pathways, p.Validated}, p.modules, o)
 }
 
 func TestSummaryCountsModulesAndPairsOnce(t *testing.T) {

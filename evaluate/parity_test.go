@@ -212,7 +212,7 @@ func TestDecisionValuesMatchE1071(t *testing.T) {
 func TestAccuracyIsNearUtimls(t *testing.T) {
 	m, sets, labels := vdx(t)
 	for _, o := range []Options{published(), DefaultOptions()} {
-		for k, got := range ok(Classify(t.Context(), m, sets[:3], labels, o)).Modules {
+		for k, got := range ok(Classify(t.Context(), m, sets[:3], labels, nil, o)).Modules {
 			want := sharedtest.Table(t, "reference/lmsm/svm_utiml.tsv").Where("set", sets[k].Name).Where("method", "br")
 			t.Log(got.Accuracy, got.HammingLoss, got.Random.Accuracy)
 			sharedtest.Near(t, sets[k].Name+" accuracy", []float64{got.Accuracy}, []float64{stats.Mean(want.Numbers("subset_accuracy"))}, 0.04)

@@ -2,6 +2,7 @@ package evaluate
 
 import (
 	"context"
+	"errors"
 	"math"
 
 	"github.com/spicule-bio/spicule/expr"
@@ -39,6 +40,12 @@ func (b binaryRelevance) crossValidate(ctx context.Context, x matrix.Dense) (evi
 		for class, name := range b.classes.Names {
 			labels := b.labels(train, class)
 			machine, err := svm.Train(ctx, kernel, labels, svm.DefaultOptions())
+			if errors.Is(err, svm.ErrOneClass) { // the fold holds all the patients of the class, or of the others
+				for _, i := range test {
+					evidence.Set(i, class, float64(labels[train[0]]))
+				}
+				continue
+			}
 			if err != nil || !machine.Converged {
 				return evidence, false, err
 			}

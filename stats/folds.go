@@ -28,3 +28,21 @@ func Split(folds []int, fold int) (train, test []int) {
 	}
 	return train, test
 }
+
+// FoldsOfUnits is Folds for items that come in named units, such as a patient's samples.
+// It deals out whole units, by the classes that they have. Fewer than two units are ignored.
+func FoldsOfUnits(rng *rand.Rand, classes []int, units []string, k int) []int {
+	var strata []int
+	numbers, unitOf := map[string]int{}, make([]int, len(units))
+	for i, unit := range units {
+		if _, seen := numbers[unit]; !seen {
+			numbers[unit], strata = len(strata), append(strata, 0)
+		}
+		unitOf[i] = numbers[unit]
+		strata[unitOf[i]] |= 1 << classes[i]
+	}
+	if len(strata) < 2 {
+		return Folds(rng, classes, k)
+	}
+	return Pick(Folds(rng, strata, k), unitOf)
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/spicule-bio/spicule/evaluate"
 	"github.com/spicule-bio/spicule/expr"
 	"github.com/spicule-bio/spicule/internal/words"
+	"github.com/spicule-bio/spicule/load"
 	"github.com/spicule-bio/spicule/stats"
 )
 
@@ -92,7 +93,7 @@ func (s *Evaluate) labels(ctx context.Context, job *Job, evidence *evaluate.Evid
 		kept.Cells[i] = cells[i]
 	}
 	labels := kept.Groups()
-	evidence.Labels = &labels
+	evidence.Labels, evidence.Patients = &labels, load.Patients(evidence.Cohort)
 
 	var sizes, lone, small []string
 	for group, name := range labels.Names {

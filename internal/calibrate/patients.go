@@ -28,6 +28,7 @@ const (
 	variedClass              // as rareClass, but its samples vary twice as much
 	firstApart               // as together, but every module follows the first class at r = 0.8, and only the other two are alike
 	twoClasses               // as together, with two equal classes
+	paired                   // as twoClasses, but each patient is in both, and accounts for half of the variance
 )
 
 func patientTests() []test {
@@ -59,9 +60,12 @@ func patientTests() []test {
 		[]scenario{{name: "two of six modules follow a class, r = 0.6", truth: twoClasses, size: 20, effect: 0.6}})
 	ofCollections := slices.Concat(ofForests[:2], []scenario{{name: "one of three modules follows a class, r = 0.8", truth: twoClasses, size: 20, effect: 0.8}})
 	gene, rareGene := scenario{truth: twoClasses, size: 1}, scenario{name: "a rare class", truth: rareClass, size: 1}
+	pairs := scenario{name: "pairs", truth: paired, size: 1}
 	ofGenes := slices.Concat([]scenario{{name: "two equal classes", truth: twoClasses, size: 1}, rareGene, {name: "a rare class that varies more", truth: variedClass, size: 1}},
-		gene.under(heavyTails, zeroInflated, shuffled), rareGene.under(heavyTails, zeroInflated, shuffled), []scenario{
+		gene.under(heavyTails, zeroInflated, shuffled), rareGene.under(heavyTails, zeroInflated, shuffled),
+		[]scenario{pairs}, pairs.under(heavyTails, zeroInflated), []scenario{
 			{name: "gene follows a class, r = 0.3", truth: twoClasses, size: 1, effect: 0.3},
+			{name: "gene follows a class, r = 0.3, in pairs", truth: paired, size: 1, effect: 0.3},
 			{name: "gene follows a class, r = 0.6", truth: twoClasses, size: 1, effect: 0.6},
 			{name: "gene follows a rare class, r = 0.3", truth: rareClass, size: 1, effect: 0.3},
 		})
@@ -97,6 +101,10 @@ func (t trial) drawPatients(ctx context.Context, trait []float64) (p patients, e
 			r = -0.8 * direction(k)
 		}
 		switch {
+		case t.truth == paired:
+			gene := genes.Row(0)
+			blend(gene[t.samples/2:], 0.5, gene[:t.samples/2])
+			blend(gene, r, trait)
 		case t.truth == apart, t.size == 1:
 			blend(genes.Row(0), r, trait)
 		case t.truth == departure:
@@ -179,7 +187,7 @@ func (t trial) labels() (labels expr.Groups, trait []float64) {
 	n := t.samples
 	starts := []int{3 * n / 10, 3 * n / 4}
 	switch t.truth {
-	case twoClasses:
+	case twoClasses, paired:
 		starts = []int{n / 2}
 	case rareClass, variedClass:
 		starts = []int{max(3, n/10)}
@@ -232,7 +240,7 @@ func judgeSpecificity(ctx context.Context, t trial, p patients, labels expr.Grou
 }
 
 func judgeClassifiers(ctx context.Context, t trial, p patients, labels expr.Groups, asPublished bool) (verdicts []verdict, err error) {
-	c, err := evaluate.Classify(ctx, p.Genes, p.modules, labels, t.evaluation(asPublished))
+	c, err := evaluate.Classify(ctx, p.Genes, p.modules, labels, nil, t.evaluation(asPublished))
 	if err != nil {
 		return nil, err
 	}
@@ -255,7 +263,7 @@ func (t trial) collection(p patients) (modules []geneset.Set) {
 
 // judgeMeanAccuracy takes the lesser of p_accuracy and p_hamming_loss.
 func judgeMeanAccuracy(ctx context.Context, t trial, p patients, labels expr.Groups, asPublished bool) ([]verdict, error) {
-	c, err := evaluate.Classify(ctx, p.Genes, t.collection(p), labels, t.evaluation(asPublished))
+	c, err := evaluate.Classify(ctx, p.Genes, t.collection(p), labels, nil, t.evaluation(asPublished))
 	if err != nil {
 		return nil, err
 	}
@@ -277,11 +285,13 @@ func judgeForest(ctx context.Context, t trial, p patients, labels expr.Groups, a
 }
 
 func judgeGenes(ctx context.Context, t trial, p patients, labels expr.Groups, asPublished bool) (verdicts []verdict, err error) {
-	test := diffexp.GuardedTest
+	test, cases, controls := diffexp.GuardedTest, labels.Members(0), labels.Members(1)
 	if asPublished {
 		test = diffexp.Test
+	} else if t.truth == paired {
+		test, controls = diffexp.PairedTest, controls[:len(cases)]
 	}
-	genes, err := test(ctx, p.Genes, labels.Members(0), labels.Members(1))
+	genes, err := test(ctx, p.Genes, cases, controls)
 	for k, g := range genes {
 		verdicts = append(verdicts, t.verdict(k, g.P, g.Differs(level, 0)))
 	}
