@@ -9,6 +9,7 @@ import (
 
 	"github.com/spicule-bio/spicule/enrich"
 	"github.com/spicule-bio/spicule/expr"
+	"github.com/spicule-bio/spicule/internal/parallel"
 	"github.com/spicule-bio/spicule/internal/words"
 	"github.com/spicule-bio/spicule/matrix"
 	"github.com/spicule-bio/spicule/numeric/classifier"
@@ -142,7 +143,7 @@ func withMeans(r *enrich.Reference, genes *expr.Matrix) *expr.Matrix {
 	}
 	filled, known := *genes, expr.NewIndex(r.Genes)
 	filled.Genes, filled.Values = stats.Pick(genes.Genes, rows), matrix.New(len(rows), len(genes.Samples))
-	inParts(len(rows), func(from, to int) {
+	parallel.Briefly(len(rows), 256, func(from, to int) {
 		for i := from; i < to; i++ {
 			row, mean := filled.Values.Row(i), r.Means[known[filled.Genes[i]]]
 			for j, v := range genes.Values.Row(rows[i]) {

@@ -1,7 +1,6 @@
 package effects
 
 import (
-	"context"
 	"errors"
 	"math"
 	"slices"
@@ -82,7 +81,7 @@ func unmeasured(genes *expr.Matrix, sample int, names []string) []string {
 func countMeasured(genes *expr.Matrix, names []string) []int {
 	counts := make([]int, len(genes.Samples))
 	rows, _ := expr.NewIndex(genes.Genes).Find(names)
-	inParts(len(counts), func(from, to int) {
+	parallel.Briefly(len(counts), 1+len(counts)/parallel.Workers(), func(from, to int) {
 		part := make([]int, to-from)
 		for _, i := range rows {
 			for j, v := range genes.Values.Row(i)[from:to] {
@@ -96,27 +95,19 @@ func countMeasured(genes *expr.Matrix, names []string) []int {
 	return counts
 }
 
-// inParts gives each thread a part of a loop that is too brief to need stopping.
-func inParts(n int, do func(from, to int)) {
-	_ = parallel.Blocks(context.Background(), n, 1+n/parallel.Workers(), func(from, to int) error {
-		do(from, to)
-		return nil // so the loop cannot fail
-	})
-}
-
 // distances returns the mean size of the genes' z-scores in each sample, and in the
 // samples' mean. No gene counts for more than 5, so a few wild ones do not decide.
 func distances(r *enrich.Reference, genes *expr.Matrix) (each []float64, ofMean float64) {
 	measured, each := expr.NewIndex(genes.Genes), make([]float64, len(genes.Samples))
 	rows, means := make([][]float64, len(r.Genes)), make([][]float64, len(r.Genes))
-	inParts(len(r.Genes), func(from, to int) {
+	parallel.Briefly(len(r.Genes), 1+len(r.Genes)/parallel.Workers(), func(from, to int) {
 		for g := from; g < to; g++ {
 			if i, ok := measured[r.Genes[g]]; ok && r.SDs[g] > 0 {
 				rows[g], means[g] = genes.Values.Row(i), []float64{stats.Mean(genes.Values.Row(i))}
 			}
 		}
 	})
-	inParts(len(each), func(from, to int) { copy(each[from:], columnDistances(r, rows, from, to)) })
+	parallel.Briefly(len(each), 1+len(each)/parallel.Workers(), func(from, to int) { copy(each[from:], columnDistances(r, rows, from, to)) })
 	return each, columnDistances(r, means, 0, 1)[0]
 }
 

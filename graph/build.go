@@ -2,7 +2,6 @@ package graph
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
 	"github.com/spicule-bio/spicule/internal/parallel"
@@ -17,19 +16,11 @@ func New(names []string, edges []Edge) *Graph {
 	return g
 }
 
-// inBlocks is a parallel loop that is too brief to need stopping.
-func inBlocks(n, size int, do func(from, to int)) {
-	_ = parallel.Blocks(context.Background(), n, size, func(from, to int) error {
-		do(from, to)
-		return nil // so the loop cannot fail
-	})
-}
-
 // fill lists each edge at both its ends, by a counting sort in which each worker has a part of the edges.
 func (g *Graph) fill(edges []Edge) {
 	size := 1 + max(len(edges)/parallel.Workers(), g.Nodes())
 	next := make([][]int, (len(edges)+size-1)/size) // of each part and node: a count, and then a place
-	inBlocks(len(edges), size, func(from, to int) {
+	parallel.Briefly(len(edges), size, func(from, to int) {
 		counts := make([]int, g.Nodes())
 		for _, e := range edges[from:to] {
 			counts[e.A]++
@@ -45,7 +36,7 @@ func (g *Graph) fill(edges []Edge) {
 		g.Start[node+1] = at
 	}
 	g.Adjacent, g.Weight = make([]int32, at), make([]float64, at)
-	inBlocks(len(edges), size, func(from, to int) {
+	parallel.Briefly(len(edges), size, func(from, to int) {
 		next := next[from/size]
 		for _, e := range edges[from:to] {
 			g.Adjacent[next[e.A]], g.Weight[next[e.A]] = e.B, e.Weight
@@ -59,7 +50,7 @@ func (g *Graph) fill(edges []Edge) {
 // sortNeighbours sorts the list of each node, and returns how long it is without loops and repeats.
 func (g *Graph) sortNeighbours() (degrees []int) {
 	degrees = make([]int, g.Nodes())
-	inBlocks(g.Nodes(), 256, func(from, to int) {
+	parallel.Briefly(g.Nodes(), 256, func(from, to int) {
 		var keys []uint64 // a neighbour, and then its place in given
 		var given []float64
 		for node := from; node < to; node++ {

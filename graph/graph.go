@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/spicule-bio/spicule/internal/intern"
+	"github.com/spicule-bio/spicule/internal/parallel"
 	"github.com/spicule-bio/spicule/stats"
 )
 
@@ -78,13 +79,13 @@ func (b *Builder) Graph() *Graph { return Named(b.nodes.Names, slices.Clone(b.ed
 // Named is New for names in any order. Nodes that have the same name become one. It overwrites edges.
 func Named(names []string, edges []Edge) *Graph {
 	sorted, renumbered := stats.Distinct(names), make([]int32, len(names))
-	inBlocks(len(names), 1<<10, func(from, to int) {
+	parallel.Briefly(len(names), 1<<10, func(from, to int) {
 		for i := from; i < to; i++ {
 			node, _ := slices.BinarySearch(sorted, names[i])
 			renumbered[i] = int32(node)
 		}
 	})
-	inBlocks(len(edges), 1<<16, func(from, to int) {
+	parallel.Briefly(len(edges), 1<<16, func(from, to int) {
 		for i, e := range edges[from:to] {
 			edges[from+i] = Edge{renumbered[e.A], renumbered[e.B], e.Weight}
 		}

@@ -2,7 +2,6 @@ package tsv
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"io"
 	"strconv"
@@ -79,16 +78,15 @@ func (w *Writer) Rows(n int, fill func(part *Writer, i int)) {
 	spelled, spelling := make([]bytes.Buffer, parts), make([]bytes.Buffer, parts)
 	for first := 0; first < n+size*parts && w.err == nil; first += size * parts {
 		// One thread writes the last round's parts, while the others begin on this round's.
-		_ = parallel.For(context.Background(), 1+parts, func(k int) error {
+		parallel.Briefly(1+parts, 1, func(k, _ int) {
 			if k == 0 {
 				w.writeAll(spelled)
-				return nil
+				return
 			}
 			part := &Writer{out: &spelling[k-1], columns: w.columns}
 			for i := first + (k-1)*size; i < min(first+k*size, n); i++ {
 				fill(part, i)
 			}
-			return nil // so the loop cannot fail
 		})
 		spelled, spelling = spelling, spelled
 	}

@@ -56,3 +56,11 @@ func Map[R any](ctx context.Context, n int, do func(i int) (R, error)) ([]R, err
 	})
 	return results, err
 }
+
+// Briefly is Blocks for a loop that cannot fail, and is too brief to need stopping.
+func Briefly(n, size int, do func(from, to int)) {
+	_ = Blocks(context.Background(), n, size, func(from, to int) error {
+		do(from, to)
+		return nil
+	})
+}

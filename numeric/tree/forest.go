@@ -139,13 +139,12 @@ func (g grower) outOfBagLoss(f *Forest) (loss float64) {
 // Probabilities returns a row for each sample, with each class's share of the votes.
 func (f *Forest) Probabilities(x Data) matrix.Dense {
 	shares := matrix.New(x.Cols, f.Classes)
-	_ = parallel.Blocks(context.Background(), x.Cols, 128, func(from, to int) error {
+	parallel.Briefly(x.Cols, 128, func(from, to int) {
 		for _, tree := range f.Trees {
 			for i := from; i < to; i++ {
 				shares.Data[i*f.Classes+int(tree.answer(x, i))]++
 			}
 		}
-		return nil // so the loop cannot fail
 	})
 	for k := range shares.Data {
 		shares.Data[k] /= float64(len(f.Trees))
