@@ -3,6 +3,7 @@ package effects
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/spicule-bio/spicule/expr"
 	"github.com/spicule-bio/spicule/matrix"
@@ -28,14 +29,14 @@ func Overlap(ctx context.Context, a, b *expr.Matrix) (same, namesakes []string, 
 	}
 	x, y := a.Values.PickRows(inA), b.Values.PickRows(inB)
 	known, named := departures(x, x), expr.NewIndex(a.Samples)
-	byA, errA := matrix.Cross(ctx, departures(y, x), known)
-	byOwn, errOwn := matrix.Cross(ctx, departures(y, y), known)
+	byA, errA := compareSamples(ctx, known, departures(y, x))
+	byOwn, errOwn := compareSamples(ctx, known, departures(y, y))
 	if err := cmp.Or(errA, errOwn); err != nil {
 		return nil, nil, err
 	}
 	for j, name := range b.Samples {
 		switch i, isNamed := named[name]; {
-		case isNamed && byOwn.At(j, i) > alike, hasTwin(byA.Row(j), x.Rows), hasTwin(byOwn.Row(j), x.Rows):
+		case isNamed && (byA.isNamedTwin(j, i) || byOwn.isNamedTwin(j, i)), byA.hasTwin(j), byOwn.hasTwin(j):
 			same = append(same, name)
 		case isNamed:
 			namesakes = append(namesakes, name)
@@ -44,18 +45,62 @@ func Overlap(ctx context.Context, a, b *expr.Matrix) (same, namesakes []string, 
 	return same, namesakes, nil
 }
 
-// alike is the correlation above which two samples may be one.
-const alike = 0.8
+const (
+	alike   = 0.8 // the correlation above which two samples may be one
+	perfect = 1 - 1e-6
+	// Over fewer genes than these, two samples may correlate so well by chance.
+	genesForAlike, genesForPerfect = 40, 5
+)
 
-// hasTwin reports whether one of a sample's correlations with others is perfect, or is high and
-// stands alone. Samples of one class may all be alike, and over few genes any two may be by chance.
-func hasTwin(correlations []float64, genes int) bool {
-	const perfect, leastGenes, gap = 1 - 1e-6, 20, 4
-	best, next := -1.0, -1.0
-	for _, r := range correlations {
-		best, next = max(best, r), max(next, min(best, r))
+// likeness compares the samples of two cohorts.
+type likeness struct {
+	a, b matrix.Dense // departures
+	r    matrix.Dense // with a row for each of b, and a column for each of a
+}
+
+func compareSamples(ctx context.Context, a, b matrix.Dense) (likeness, error) {
+	r, err := matrix.Cross(ctx, b, a)
+	return likeness{a, b, r}, err
+}
+
+// isNamedTwin reports whether sample j of b is sample i of a, given that they have one name.
+func (l likeness) isNamedTwin(j, i int) bool {
+	return l.r.At(j, i) > perfect && l.a.Cols > 2 || l.shareQuirks(j, i)
+}
+
+// hasTwin reports whether a sample of b matches one of a perfectly, or far better than any other.
+func (l likeness) hasTwin(j int) bool {
+	const gap = 4
+	r := l.r.Row(j)
+	order, next := stats.OrderDown(r), -1.0
+	if len(order) > 1 {
+		next = r[order[1]]
 	}
-	return best > perfect || genes >= leastGenes && best > alike && gap*(1-best) < 1-next
+	best := r[order[0]]
+	return best > perfect && l.a.Cols >= genesForPerfect || gap*(1-best) < 1-next && l.shareQuirks(j, order[0])
+}
+
+// shareQuirks reports whether two samples are alike, and still so once their nearest neighbours in both cohorts
+// are regressed out. Those explain what a class or a batch has in common, but not what is one sample's own.
+func (l likeness) shareQuirks(j, i int) bool {
+	const leastPartial = 0.5
+	if !(l.r.At(j, i) > alike) || l.a.Cols < genesForAlike {
+		return false
+	}
+	var shared expr.Design
+	addNeighbours := func(cohort matrix.Dense, r []float64, self int) {
+		others := slices.DeleteFunc(stats.OrderDown(r), func(k int) bool { return k == self })
+		// Departures sum to 0, so all the others together would explain any sample.
+		for _, k := range others[:min(8, cohort.Cols/8, len(others)/2)] {
+			shared = shared.With(slices.Clone(cohort.Row(k)))
+		}
+	}
+	addNeighbours(l.a, l.r.Row(j), i)
+	addNeighbours(l.b, l.r.Col(i), j)
+	x, y := slices.Clone(l.a.Row(i)), slices.Clone(l.b.Row(j))
+	shared.Remove(x)
+	shared.Remove(y)
+	return corr.Pearson(x, y) > leastPartial
 }
 
 // departures returns a row of length 1 for each sample of m: how far its genes lie from their means in a cohort.

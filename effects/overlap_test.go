@@ -8,6 +8,7 @@ import (
 	"github.com/spicule-bio/spicule/effects"
 	"github.com/spicule-bio/spicule/expr"
 	"github.com/spicule-bio/spicule/internal/random"
+	"github.com/spicule-bio/spicule/matrix"
 	"github.com/spicule-bio/spicule/stats"
 )
 
@@ -61,6 +62,43 @@ func TestOverlapFindsRenamedSamples(t *testing.T) {
 		}
 		if same, namesakes, err := effects.Overlap(t.Context(), c.a, c.b); err != nil || len(same) != c.want || namesakes != nil {
 			t.Errorf("%s: %d are the same, want %d; the namesakes are %v and the error %v", name, len(same), c.want, namesakes, err)
+		}
+	}
+}
+
+func TestOverlapKeepsSamplesThatAreMerelyAlike(t *testing.T) {
+	rng := random.New(1)
+	normal := func(rows, cols int) matrix.Dense {
+		m := matrix.New(rows, cols)
+		random.Normal(rng, m.Data)
+		return m
+	}
+	// A cohort is noise, plus three times the loadings of factors with the given levels.
+	cohort := func(prefix string, loadings, levels matrix.Dense) *expr.Matrix {
+		m := &expr.Matrix{Values: normal(loadings.Rows, levels.Cols)}
+		matrix.Axpy(3, matrix.Mul(loadings, levels).Data, m.Values.Data)
+		for i := range loadings.Rows {
+			m.Genes = append(m.Genes, fmt.Sprint("g", i))
+		}
+		for j := range levels.Cols {
+			m.Samples = append(m.Samples, fmt.Sprint(prefix, j))
+		}
+		return m
+	}
+	repeated := func(times int, levels ...float64) matrix.Dense {
+		return matrix.FromRows([][]float64{slices.Repeat(levels, times)})
+	}
+	one, five, outlier := normal(500, 1), normal(500, 5), repeated(40, 0)
+	outlier.Set(0, 0, 1)
+	for name, c := range map[string][2]*expr.Matrix{
+		"two genes":                         {cohort("a", one.SliceRows(0, 2), repeated(40, 0)), cohort("b", one.SliceRows(0, 2), repeated(40, 0))},
+		"three genes":                       {cohort("a", one.SliceRows(0, 3), repeated(200, 0)), cohort("b", one.SliceRows(0, 3), repeated(200, 0))},
+		"a batch with one training sample":  {cohort("a", one, outlier), cohort("b", one, repeated(40, 1))},
+		"namesakes of two distinct classes": {cohort("S", one, repeated(20, -1, 1)), cohort("S", one, repeated(20, -1, 1))},
+		"a few strong factors":              {cohort("a", five, normal(5, 40)), cohort("b", five, normal(5, 300))},
+	} {
+		if same, _, err := effects.Overlap(t.Context(), c[0], c[1]); err != nil || same != nil {
+			t.Errorf("%s: %d of %d are the same, with the error %v", name, len(same), len(c[1].Samples), err)
 		}
 	}
 }

@@ -25,21 +25,28 @@ func NewDesign(covariates []Column) Design {
 	var d Design
 	for _, column := range covariates {
 		for _, x := range column.effects() {
-			if stats.Constant(x) {
-				continue
-			}
-			stats.Standardise(x)
-			before := norm(x)
-			d.remove(x)
-			d.remove(x) // twice is enough to undo the rounding error of Gram-Schmidt
-			if left := norm(x); left > negligible*before {
-				unit := make([]float64, len(x))
-				matrix.Axpy(1/left, x, unit)
-				d = append(d, unit)
-			}
+			d = d.With(x)
 		}
 	}
 	return d
+}
+
+// With returns the design with one more effect, unless it explains that already. It overwrites x.
+func (d Design) With(x []float64) Design {
+	if stats.Constant(x) {
+		return d
+	}
+	stats.Standardise(x)
+	before := norm(x)
+	d.Remove(x)
+	d.Remove(x) // twice is enough to undo the rounding error of Gram-Schmidt
+	left := norm(x)
+	if left <= negligible*before {
+		return d
+	}
+	unit := make([]float64, len(x))
+	matrix.Axpy(1/left, x, unit)
+	return append(slices.Clip(d), unit)
 }
 
 var labelName = regexp.MustCompile(`(?i)^(.*[^a-z])?(batch|plate|lane|run|site|cent(er|re)|cohort|group|patient|donor|subject)([^a-z]?(id|no|number))?$`)
@@ -66,7 +73,8 @@ func (c Column) effects() [][]float64 {
 	return indicators
 }
 
-func (d Design) remove(x []float64) {
+// Remove takes the design's effects out of x.
+func (d Design) Remove(x []float64) {
 	for _, effect := range d {
 		matrix.Axpy(-matrix.Dot(effect, x), effect, x)
 	}
@@ -83,7 +91,7 @@ func (m *Matrix) Adjust(ctx context.Context, d Design) (*Matrix, error) {
 			row := adjusted.Values.Row(i)
 			copy(row, m.Values.Row(i))
 			mean, before := stats.MeanSD(row)
-			d.remove(row)
+			d.Remove(row)
 			if _, left := stats.MeanSD(row); left <= negligible*max(before, math.Abs(mean)) {
 				copy(row, slices.Repeat([]float64{mean}, len(row)))
 			}
