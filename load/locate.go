@@ -22,11 +22,15 @@ type place struct {
 	parts []string
 }
 
-// Find fails for the first of some inputs that is not there. It opens none, which would spoil a pipe, and skips empty paths.
+// Find fails for the first of some inputs that is not there, or is a folder. It opens none, which would spoil a pipe, and skips empty paths.
 func (l *Loader) Find(paths ...string) error {
 	for _, path := range paths {
 		where, err := locate(path, inspected)
-		if err == nil && path != "" && where.file != stdin && !isFile(where.file) && !isFolder(where.file) {
+		switch {
+		case err != nil || path == "" || where.file == stdin:
+		case isFolder(where.file):
+			err = errFolder
+		case !isFile(where.file):
 			err = errNoFile
 		}
 		if err != nil {
@@ -36,7 +40,10 @@ func (l *Loader) Find(paths ...string) error {
 	return nil
 }
 
-var errNoFile = errors.New("there is no such file: check the path and its spelling")
+var (
+	errNoFile = errors.New("there is no such file: check the path and its spelling")
+	errFolder = errors.New("it is a folder: name a file in it")
+)
 
 // locate reads a path as a file, as FILE:PART, or as the NAME or NAME:PART of a
 // reference file. The kind of input chooses the part that a bare name means.
@@ -108,7 +115,7 @@ func openDisk(path string) (*os.File, error) {
 		return nil, fmt.Errorf("cannot open it (%w): check the path and its permissions", failure.Err)
 	case isFolder(path):
 		_ = disk.Close()
-		return nil, errors.New("it is a folder: name a file in it")
+		return nil, errFolder
 	}
 	return disk, err
 }

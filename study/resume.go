@@ -77,24 +77,34 @@ func settingThatDiffers(a, b *result.Manifest) string {
 }
 
 // resultAmong returns a setting that names one of the results in dir, if there is one.
-func resultAmong(settings map[string]any, dir string) string {
+func resultAmong(settings any, dir string) string {
 	m, err := result.ReadManifest(dir)
 	if err != nil {
 		return ""
 	}
-	for _, flag := range slices.Sorted(maps.Keys(settings)) {
-		values, isList := settings[flag].([]any)
-		if !isList {
-			values = []any{settings[flag]}
-		}
-		for _, value := range values {
-			path, _ := value.(string)
-			if slices.ContainsFunc(m.Outputs, func(o result.Output) bool { return sameFile(path, filepath.Join(dir, o.Name)) }) {
-				return path
-			}
+	for _, path := range textsIn(settings) {
+		if slices.ContainsFunc(m.Outputs, func(o result.Output) bool { return sameFile(path, filepath.Join(dir, o.Name)) }) {
+			return path
 		}
 	}
 	return ""
+}
+
+// textsIn returns the strings in a value that came from JSON, however deep.
+func textsIn(value any) (texts []string) {
+	switch value := value.(type) {
+	case string:
+		return []string{value}
+	case []any:
+		for _, item := range value {
+			texts = append(texts, textsIn(item)...)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			texts = append(texts, textsIn(value[key])...)
+		}
+	}
+	return texts
 }
 
 // Version returns the release of Spicule that is running. A build from changed or

@@ -48,7 +48,12 @@ func (p *pipeline) open(ctx context.Context) error {
 		}
 	}
 	files := []string{p.Centroids, p.DiseaseGenes, p.Validated, p.CernaNetwork, p.TestSamples, p.GeneSets, p.Query, p.Coding, p.CncNetwork}
-	return loader.Find(slices.Concat(files, p.TestGenes, p.PPI)...)
+	for _, path := range p.TestGenes {
+		if info, err := os.Stat(path); err != nil || !info.IsDir() { // only expression may be a folder
+			files = append(files, path)
+		}
+	}
+	return loader.Find(slices.Concat(files, p.PPI)...)
 }
 
 // checkAll checks the settings of every step that may run.
@@ -138,8 +143,12 @@ func (p *pipeline) leaveOut(step step, dir string) error {
 	if !step.minor {
 		p.job.say(&p.job.Manifest.LeftOut, "", "Left out %s: %s.", []any{step.folder, step.lacks})
 	}
+	ofStages, err := settingsOf(p.Stages)
+	if err != nil {
+		return err
+	}
 	switch m, _ := result.ReadManifest(dir); {
-	case m == nil || resultAmong(p.job.Manifest.Settings, dir) != "":
+	case m == nil || resultAmong([]any{p.job.Manifest.Settings, ofStages}, dir) != "":
 		return nil
 	case !m.InRun:
 		p.job.Notef("%s is no part of this run, and is left as it is.", dir)
