@@ -38,7 +38,7 @@ var (
 
 	wholeGenome = cohort{genes: 31_055, samples: 500, miRNAs: 674, candidates: 30}
 	coexpressed = sizes{demo, cohort{genes: 10_000, samples: 500, miRNAs: 674, candidates: 30}, wholeGenome}
-	factored    = sizes{demo, cohort{genes: 5000, samples: 500}}
+	factored    = sizes{demo, cohort{genes: 5000, samples: 500}, cohort{genes: 25_000, samples: 1000}}
 	fewSets     = sizes{demo, cohort{genes: 17_713, samples: 1000, sets: 50, setSize: 100}, cohort{genes: 17_713, samples: 10_000, sets: 50, setSize: 100}}
 	manySets    = sizes{usual: cohort{genes: 17_713, samples: 1000, sets: 2865, setSize: 100}}
 	patients    = sizes{demo, cohort{genes: 20_000, samples: 944, sets: 750, setSize: 100}, cohort{genes: 20_000, samples: 9440, sets: 750, setSize: 100}}
@@ -118,7 +118,7 @@ var jobs = []job{
 	{name: "kegg", command: "spicule pathways --query data/example_lncrnas.txt" + kegg, inputs: paper},
 	{name: "kegg-1000", command: "spicule pathways --query data/example_lncrnas.txt --permutations 1000" + kegg, inputs: paper},
 	{name: "kegg-each", command: "spicule pathways --each" + kegg, inputs: paper},
-	{name: "targets", command: "spicule targets --targets targets.tsv -o out", inputs: sizes{demo, wholeGenome}},
+	{name: "targets", command: "spicule targets --targets targets.tsv -o out", inputs: sizes{demo, wholeGenome, cohort{genes: 100_000, samples: 20, miRNAs: 674, candidates: 100}}},
 	{name: "consensus", command: "spicule consensus --network edges.tsv --network more_edges.tsv -o out", inputs: clustered},
 	{name: "demo", command: "spicule demo -o out", inputs: sizes{demo}},
 	{
