@@ -20,6 +20,8 @@ const (
 	chanceStarts = 20  // of the search, for a module that is in doubt
 	chanceRounds = 3   // in which a group is chosen and its profile fitted again
 	chanceMargin = 1.1 // how much tighter than the search's best a module must be
+
+	searchesAtATime = 8
 )
 
 // beyondChance returns the modules that are tighter than a search can match in scrambled genes.
@@ -27,11 +29,31 @@ const (
 // gene's samples shows how tight those get when genes are mostly zero. Turning the sign of random
 // values shows it when some samples are noisy in all genes, which a shuffle would undo.
 func beyondChance(ctx context.Context, unit matrix.Dense, modules summary, seed uint64) (summary, error) {
-	modules, err := beyondScrambled(ctx, unit, modules, seed, random.Shuffle)
-	if err != nil || len(modules.members) == 0 {
-		return modules, err
+	peaks := make([]float64, unit.Rows)
+	for i := range peaks {
+		peaks[i] = max(floats.Max(unit.Row(i)), -floats.Min(unit.Row(i)))
 	}
-	return beyondScrambled(ctx, unit, modules, seed, turnSigns)
+	order, scrambled := stats.Order(peaks), matrix.New(unit.Rows, unit.Cols)
+	for _, scramble := range []func(*rand.Rand, []float64){random.Shuffle[float64], turnSigns} {
+		parallel.Briefly(unit.Rows, 64, func(from, to int) {
+			for i := from; i < to; i++ {
+				copy(scrambled.Row(i), unit.Row(order[i]))
+				scramble(random.Nth(seed, i, "chance genes"), scrambled.Row(i))
+			}
+		})
+		var searches []*search
+		for k, members := range modules.members {
+			searches = append(searches, &search{
+				rivals: scrambled.SliceRows(0, rivalsOf(members, peaks, order)), size: len(members), bar: modules.explained[k],
+				profile: slices.Clone(modules.eigengenes.Row(k)), rng: random.Nth(seed, k, "chance search"),
+			})
+		}
+		if err := searchAll(ctx, scrambled, searches, scramble); err != nil {
+			return modules, err
+		}
+		modules = modules.pick(slices.DeleteFunc(stats.Indices(len(searches)), func(k int) bool { return searches[k].matched() }))
+	}
+	return modules, nil
 }
 
 func turnSigns(rng *rand.Rand, x []float64) {
@@ -41,59 +63,64 @@ func turnSigns(rng *rand.Rand, x []float64) {
 	corr.Normalise(x)
 }
 
-// beyondScrambled is beyondChance for one way to scramble. Genes with high peaks are no
-// standard for others, so a module meets only genes that peak little higher than its own.
-func beyondScrambled(ctx context.Context, unit matrix.Dense, modules summary, seed uint64, scramble func(*rand.Rand, []float64)) (summary, error) {
-	peaks := make([]float64, unit.Rows)
-	for i := range peaks {
-		peaks[i] = floats.Norm(unit.Row(i), math.Inf(1))
-	}
-	order := stats.Order(peaks)
-	scrambled := unit.PickRows(order)
-	err := parallel.For(ctx, unit.Rows, func(i int) error {
-		scramble(random.Nth(seed, i, "chance genes"), scrambled.Row(i))
-		return nil
-	})
-	if err != nil {
-		return modules, err
-	}
-	matched, err := parallel.Map(ctx, len(modules.members), func(k int) (bool, error) {
-		own := slices.Sorted(slices.Values(stats.Pick(peaks, modules.members[k])))
-		highest := 1.15 * stats.Quantile(own, 0.9)
-		alike := sort.Search(len(order), func(i int) bool { return peaks[order[i]] > highest })
-		higher := len(own) - sort.Search(len(own), func(i int) bool { return own[i] > highest })
-		rivals := scrambled.SliceRows(0, alike+higher) // with one more for each of its own that peaks higher
-		rng, profile := random.Nth(seed, k, "chance search"), slices.Clone(modules.eigengenes.Row(k))
-		for range chanceStarts {
-			switch chance := tightest(rivals, profile, len(own)); {
-			case chanceMargin*chance >= modules.explained[k]:
-				return true, nil
-			case 2*chance < modules.explained[k]: // no other start will come close
-				return false, nil
-			}
-			scramble(rng, profile)
-		}
-		return false, nil
-	})
-	if err != nil {
-		return modules, err
-	}
-	return modules.pick(slices.DeleteFunc(stats.Indices(len(matched)), func(k int) bool { return matched[k] })), nil
+// rivalsOf returns how many genes, in the order of their peaks, a module meets. Genes with high peaks are no
+// standard for others, so it meets those that peak little higher than its own, and one more for each of its own that does.
+func rivalsOf(members []int, peaks []float64, order []int) int {
+	own := slices.Sorted(slices.Values(stats.Pick(peaks, members)))
+	highest := 1.15 * stats.Quantile(own, 0.9)
+	alike := sort.Search(len(order), func(i int) bool { return peaks[order[i]] > highest })
+	return alike + len(own) - sort.Search(len(own), func(i int) bool { return own[i] > highest })
 }
 
-// tightest climbs from a profile to a tight group of so many genes, and returns the
-// share of their variance that the last profile explains.
-func tightest(unit matrix.Dense, profile []float64, size int) (explained float64) {
-	for range chanceRounds {
-		r := matrix.Project(unit, profile)
-		profile, explained = make([]float64, unit.Cols), 0
-		for _, i := range strongest(r, size) {
-			matrix.Axpy(r[i], unit.Row(i), profile)
-			explained += r[i] * r[i] / float64(size)
-		}
-		floats.Scale(1/floats.Norm(profile, 2), profile)
+// search climbs from a profile to a tight group of rivals, of the size of a module.
+type search struct {
+	rivals         matrix.Dense
+	size           int
+	bar, explained float64 // the share of variance that a profile explains in the module, and in the last group
+	profile        []float64
+	rng            *rand.Rand
+}
+
+func (s *search) matched() bool { return chanceMargin*s.explained >= s.bar }
+
+// climb takes the group that follows the profile most closely, given the correlations with it, and fits the profile to that.
+func (s *search) climb(r []float64) {
+	clear(s.profile)
+	s.explained = 0
+	for _, i := range strongest(r[:s.rivals.Rows], s.size) {
+		matrix.Axpy(r[i], s.rivals.Row(i), s.profile)
+		s.explained += r[i] * r[i] / float64(s.size)
 	}
-	return explained
+	floats.Scale(1/floats.Norm(s.profile, 2), s.profile)
+}
+
+// searchAll runs the searches side by side, so that their correlations are one product, until each is settled.
+func searchAll(ctx context.Context, genes matrix.Dense, searches []*search, scramble func(*rand.Rand, []float64)) error {
+	open, packed := slices.Clone(searches), matrix.PackT(genes)
+	for range chanceStarts {
+		err := parallel.Blocks(ctx, len(open), searchesAtATime, func(from, to int) error {
+			profiles, r := matrix.New(to-from, genes.Cols), matrix.New(to-from, genes.Rows)
+			for range chanceRounds {
+				for k, s := range open[from:to] {
+					copy(profiles.Row(k), s.profile)
+				}
+				packed.Mul(r, profiles)
+				for k, s := range open[from:to] {
+					s.climb(r.Row(k))
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		// Where a search gets less than half way, no other start will come close.
+		open = slices.DeleteFunc(open, func(s *search) bool { return s.matched() || 2*s.explained < s.bar })
+		for _, s := range open {
+			scramble(s.rng, s.profile)
+		}
+	}
+	return nil
 }
 
 // strongest returns the positions of the n correlations that are furthest from 0. It sorts only those near the top.

@@ -26,6 +26,12 @@ func NewTriangle[T Float](n int) *Triangle[T] {
 			t.rows = append(t.rows, band.Row(i)[:from+i+1])
 		}
 	}
+	// A fresh page that is read before it is written must be replaced, which interrupts every thread.
+	parallel.Briefly(len(t.bands), 1, func(b, _ int) {
+		for i := range t.bands[b].Rows {
+			clear(t.bands[b].Row(i))
+		}
+	})
 	return t
 }
 
