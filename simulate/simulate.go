@@ -124,7 +124,7 @@ func (o Options) Check() error {
 	}
 	miRNAs := (o.Modules+o.Decoys)*miRNAsPerModule + o.Candidates
 	if lncRNAs > o.LncRNAs || mRNAs > o.MRNAs || miRNAs > o.MiRNAs {
-		return fmt.Errorf("modules, decoys and candidates need %d lncRNAs, %d mRNAs and %d miRNAs: simulate more genes, or plant less",
+		return fmt.Errorf("modules, decoys and candidates need %d lncRNAs, %d mRNAs and %d miRNAs: simulate at least so many, or plant less",
 			lncRNAs, mRNAs, miRNAs)
 	}
 	return nil
