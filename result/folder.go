@@ -12,10 +12,6 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// pendingName is what a complete draft is renamed to. Its files are then moved into
-// place, by its writer or by whoever opens the folder next.
-const pendingName = ".spicule-pending"
-
 // Folder is a result folder that is being written. Nothing shows before Commit,
 // which also reports any error in writing. It is not safe for concurrent use.
 type Folder struct {
@@ -51,7 +47,10 @@ func Create(dir, command string) (*Folder, error) {
 // Amend begins adding files to a finished folder. They will replace those that
 // the same command added before.
 func Amend(dir, command string) (*Folder, error) {
-	if _, err := ReadManifest(dir); err != nil && !exists(filepath.Join(dir, pendingName, manifestName)) {
+	if err := Recover(dir); err != nil {
+		return nil, err
+	}
+	if _, err := ReadManifest(dir); err != nil {
 		return nil, err
 	}
 	f, err := open(dir)
@@ -171,38 +170,6 @@ func (f *Folder) seal() error {
 	return os.Rename(f.draft(""), f.pending(""))
 }
 
-// settle moves pending files into place, the manifest last. It can be interrupted and repeated.
-func (f *Folder) settle() error {
-	next, err := ReadManifest(f.pending(""))
-	if errors.Is(err, fs.ErrNotExist) {
-		return os.RemoveAll(f.pending(""))
-	}
-	if err != nil {
-		return err
-	}
-	old, err := manifestOrEmpty(f.Dir)
-	if err != nil {
-		return err
-	}
-	for _, o := range old.Outputs {
-		if !next.Has(o.Name) {
-			if err := os.Remove(f.path(o.Name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return err
-			}
-			_ = os.Remove(filepath.Dir(f.path(o.Name))) // only if it is empty
-		}
-	}
-	for _, o := range append(next.Outputs, Output{Name: manifestName}) {
-		if err := os.MkdirAll(filepath.Dir(f.path(o.Name)), 0o777); err != nil {
-			return err
-		}
-		if err := os.Rename(f.pending(o.Name), f.path(o.Name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return os.RemoveAll(f.pending(""))
-}
-
 func (f *Folder) fail(err error) {
 	if err != nil && f.err == nil {
 		f.err = fmt.Errorf("cannot write the results to %s: %w; earlier results there are untouched", f.Dir, err)
@@ -217,8 +184,6 @@ func (f *Folder) refuseForeign(name string) {
 }
 
 func (f *Folder) path(name string) string { return filepath.Join(f.Dir, filepath.FromSlash(name)) }
-
-func (f *Folder) pending(name string) string { return f.path(pendingName + "/" + name) }
 
 func manifestOrEmpty(dir string) (*Manifest, error) {
 	m, err := ReadManifest(dir)

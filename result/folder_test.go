@@ -145,6 +145,51 @@ func TestTheNextRunRecoversFromAKill(t *testing.T) {
 	wantResult(t, f.Dir, first)
 }
 
+func TestRecoverFinishesACommitFromAnyPoint(t *testing.T) {
+	order := []string{"a.tsv", "b.tsv", manifestName}
+	for renames := range len(order) + 1 {
+		f := begin(t, Create, finished(t), "lmsm", files{"a.tsv": "2", "b.tsv": "2"})
+		f.finishFiles()
+		must(t, f.seal())
+		if renames == len(order) {
+			must(t, os.RemoveAll(f.path("stale")))
+		}
+		for _, name := range order[:renames] {
+			must(t, os.Rename(f.pending(name), f.path(name)))
+		}
+		wantError(t, Recover(f.Dir), "another run")
+		must(t, f.lock.Unlock())
+		must(t, Recover(f.Dir))
+		wantResult(t, f.Dir, files{"a.tsv": "2", "b.tsv": "2"})
+	}
+}
+
+func TestRecoverDiscardsADraft(t *testing.T) {
+	f := begin(t, Create, finished(t), "lmsm", second)
+	f.finishFiles()
+	must(t, f.lock.Unlock())
+	must(t, Recover(f.Dir))
+	wantResult(t, f.Dir, first)
+
+	absent := filepath.Join(t.TempDir(), "absent")
+	if must(t, Recover(absent)); exists(absent) {
+		t.Error("a folder was made")
+	}
+}
+
+func TestAHalfRemovedStageIsStillTheRuns(t *testing.T) {
+	f := begin(t, Create, t.TempDir(), "lmsm", first)
+	f.Manifest.InRun = true
+	must(t, f.Commit())
+	f.Close()
+	f, err := empty(f.Dir, "lmsm")
+	must(t, err)
+	f.Close()
+	if m, err := ReadManifest(f.Dir); err != nil || !m.InRun || len(m.Outputs) > 0 {
+		t.Errorf("got manifest %+v and error %v", m, err)
+	}
+}
+
 func TestForeignFilesAreKept(t *testing.T) {
 	dir := t.TempDir()
 	must(t, os.WriteFile(filepath.Join(dir, "notes.txt"), []byte("mine"), 0o666))
@@ -263,7 +308,12 @@ func TestARunWhoseStageWasReplacedIsNotAmended(t *testing.T) {
 
 	must(t, write(t, Amend, stage, "report", files{"page.html": "1"}))
 	must(t, write(t, Amend, dir, "report", nil))
-	must(t, write(t, Create, stage, "lmsm", second))
+
+	killed := begin(t, Create, stage, "lmsm", second) // with one table in place, but not yet the manifest
+	killed.finishFiles()
+	must(t, killed.seal())
+	must(t, os.Rename(killed.pending("a.tsv"), killed.path("a.tsv")))
+	must(t, killed.lock.Unlock())
 	_, err = Amend(dir, "report")
 	wantError(t, err, "do not belong together")
 }

@@ -28,6 +28,9 @@ func (m *Manifest) sum() string {
 func (m *Manifest) checkStages(dir string) error {
 	for _, name := range m.Stages {
 		path := filepath.Join(dir, name)
+		if err := Recover(path); err != nil {
+			return err
+		}
 		if stage, err := ReadManifest(path); err == nil && m.StageSums != nil && stage.sum() != m.StageSums[name] {
 			return fmt.Errorf("%s was replaced after the run in %s ended, so the stages do not belong together: run the analysis to its end", path, dir)
 		}

@@ -97,6 +97,9 @@ func (p *pipeline) take(ctx context.Context, step step) error {
 	if err := job.CheckClaim(); err != nil {
 		return err
 	}
+	if err := result.Recover(dir); err != nil {
+		return err
+	}
 	if step.lacks == "" && step.ready != nil {
 		step.lacks = step.ready()
 	}
@@ -150,11 +153,15 @@ func (p *pipeline) leaveOut(step step, dir string) error {
 	switch m, _ := result.ReadManifest(dir); {
 	case m == nil || resultAmong([]any{p.job.Manifest.Settings, ofStages}, dir) != "":
 		return nil
-	case !m.InRun:
+	case !m.InRun || m.Command != step.stage.Name():
 		p.job.Notef("%s is no part of this run, and is left as it is.", dir)
 		return nil
 	}
-	return result.Remove(dir, step.stage.Name())
+	if err := result.Remove(dir, step.stage.Name()); err != nil {
+		return err
+	}
+	p.job.Notef("Removed the results in %s, which were of an earlier run.", dir)
+	return nil
 }
 
 // sumUp adds a step's headline to the findings of the run, and any word of a shortlist.
