@@ -98,24 +98,21 @@ func (p *pipeline) patientSteps() []step {
 	evaluate.Modules = []string{p.file("lmsm/modules.gmt")}
 
 	// Patients are scored on the hub modules, as in spongEffects, or else on the sponge modules.
-	const noModules = "there is no hub module and no sponge module"
-	best := func() string {
-		score.Modules = cmp.Or(p.found("hubs/modules.gmt", "lmsm/modules.gmt")...)
-		return need(score.Modules != "", noModules)
-	}
-	// Without either kind, classes and outcomes are set against the co-expression modules.
+	// Without either kind, the co-expression modules take their place.
 	orCoexpression := func(folder string, modules []string) ([]string, string) {
 		if modules == nil {
 			if modules = p.found("coexpress/modules.gmt"); modules != nil {
-				p.job.Notef("As %s, %s uses the co-expression modules.", noModules, folder)
+				p.job.Notef("As there is no hub module and no sponge module, %s uses the co-expression modules.", folder)
 			}
 		}
 		return modules, need(modules != nil, "there is no module of any kind")
 	}
-	anyModules := func() string {
-		modules, lacks := orCoexpression("classify", p.found("hubs/modules.gmt", "lmsm/modules.gmt"))
-		classify.Modules = cmp.Or(modules...)
-		return lacks
+	best := func(folder string, file *string) func() string {
+		return func() string {
+			modules, lacks := orCoexpression(folder, p.found("hubs/modules.gmt", "lmsm/modules.gmt"))
+			*file = cmp.Or(modules...)
+			return lacks
+		}
 	}
 	all := func() (lacks string) {
 		evaluate.Modules = p.found("lmsm/modules.gmt", "hubs/modules.gmt")
@@ -130,9 +127,9 @@ func (p *pipeline) patientSteps() []step {
 		adjusted = usesCovariates
 	}
 	return []step{
-		{folder: "score", serves: true, stage: &score, ready: best},
+		{folder: "score", serves: true, stage: &score, ready: best("score", &score.Modules), derived: p.CernaNetwork == ""},
 		{folder: "subtype", stage: &subtype, lacks: need(p.Centroids != "", "it needs --centroids")},
-		{folder: "classify", stage: &classify, lacks: cmp.Or(need(p.Label != "", "it needs --label"), p.needSamples(effects.LeastCohort)), ready: anyModules},
+		{folder: "classify", stage: &classify, lacks: cmp.Or(need(p.Label != "", "it needs --label"), p.needSamples(effects.LeastCohort)), ready: best("classify", &classify.Modules)},
 		{folder: "evaluate", stage: &evaluate, lacks: p.needEvidence(), ready: all, uses: adjusted},
 	}
 }

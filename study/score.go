@@ -56,7 +56,7 @@ func (s *Score) Run(ctx context.Context, job *Job) error {
 		return err
 	}
 	if len(modules) > 0 && len(scored.Scores.Genes) == 0 {
-		return enrich.NoneScored(scored.Coverage, cohort.Genes.Genes)
+		return scantError{enrich.NoneScored(scored.Coverage, cohort.Genes.Genes)}
 	}
 	job.Matrix("scores.tsv", "module", scored.Scores)
 	writeCoverage(job, "coverage.tsv", scored.Coverage)
