@@ -68,6 +68,6 @@ func BenchmarkNetwork(b *testing.B) {
 	})
 	b.SetBytes(must(os.Stat(path)).Size())
 	for b.Loop() {
-		must((&Loader{}).Network(b.Context(), path, func(e Edge) bool { return e.PAdj < 0.01 && e.MScor > 0.1 }))
+		must((&Loader{}).Network(b.Context(), path, func(e Evidence) bool { return e.PAdj < 0.01 && e.MScor > 0.1 }))
 	}
 }

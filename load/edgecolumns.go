@@ -72,14 +72,20 @@ func (l *Loader) findEdgeColumns(r *table.Reader, names *annotation.Names) (*edg
 	return c, nil
 }
 
+// edgeRow is an edge whose texts lie in a parser's buffer.
+type edgeRow struct {
+	Edge
+	miRNAs string // joined by commas
+}
+
 // edge reads a row. If the row is no edge, it returns the reason.
-func (c *edgeColumns) edge(row table.Row) (e Edge, reason string, err error) {
-	e = Edge{A: row.Text(c.a), B: row.Text(c.b)}
+func (c *edgeColumns) edge(row table.Row) (e edgeRow, reason string, err error) {
+	e.A, e.B = row.Text(c.a), row.Text(c.b)
 	if reason := c.reject(row); reason != "" || !isNode(e.A) || !isNode(e.B) {
 		return e, cmp.Or(reason, withoutID), nil
 	}
-	if e.MiRNAs = row.Text(c.miRNAs); !isID(e.MiRNAs) {
-		e.MiRNAs = ""
+	if e.miRNAs = row.Text(c.miRNAs); !isID(e.miRNAs) {
+		e.miRNAs = ""
 	}
 	if e.Weight, err = row.Number(c.weight); err != nil {
 		return e, "", err

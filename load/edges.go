@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -9,12 +10,26 @@ import (
 	"github.com/spicule-bio/spicule/internal/words"
 )
 
-// Edge is a row of a network file, as a filter sees it. A number that the file lacks is NaN.
-// Its texts lie in a buffer that is overwritten once the filter returns: use [strings.Clone] on any that are stored.
+// Evidence is what a network file says for an edge. A number that the file lacks is NaN.
+type Evidence struct{ Weight, MScor, PAdj float64 }
+
+// Effect returns the Weight, or failing that the MScor.
+func (e Evidence) Effect() float64 {
+	if math.IsNaN(e.Weight) {
+		return e.MScor
+	}
+	return e.Weight
+}
+
+// Edge is a row of a network file, with its IDs as they are written.
 type Edge struct {
-	A, B                string
-	Weight, MScor, PAdj float64
-	MiRNAs              string // joined by commas
+	A, B string
+	Evidence
+}
+
+// outranks reports whether e has the lower PAdj, or else the greater effect.
+func (e *Edge) outranks(other *Edge) bool {
+	return other == nil || cmp.Or(cmp.Compare(other.PAdj, e.PAdj), cmp.Compare(e.Effect(), other.Effect())) > 0
 }
 
 // EdgeList holds edges in the order of their file, with any loops and repeats.
@@ -22,16 +37,17 @@ type EdgeList struct {
 	Genes  []string     // in the order that they are met; two IDs may translate into the same
 	Edges  []graph.Edge // between positions in Genes
 	MiRNAs []string     // of each edge, joined by commas; nil if the file has no such column
+	// Best is the most significant edge of the file, if the filter accepted none.
+	Best *Edge
 }
 
 // Edges reads the edges that keep accepts; nil accepts all. Memory does not grow with the others.
-// keep is called concurrently, sees IDs as they are written, and must clone any text that it stores.
-// An edge weighs its Weight, or failing that its MScor, or else 1.
-func (l *Loader) Edges(ctx context.Context, path string, keep func(Edge) bool) (*EdgeList, error) {
+// keep is called concurrently. An edge weighs its [Evidence.Effect], or else 1.
+func (l *Loader) Edges(ctx context.Context, path string, keep func(Evidence) bool) (*EdgeList, error) {
 	return l.readEdges(ctx, path, "network", keep)
 }
 
-func (l *Loader) readEdges(ctx context.Context, path, kind string, keep func(Edge) bool) (*EdgeList, error) {
+func (l *Loader) readEdges(ctx context.Context, path, kind string, keep func(Evidence) bool) (*EdgeList, error) {
 	names, err := l.Names(ctx)
 	if err != nil {
 		return nil, err
@@ -56,27 +72,22 @@ func (l *Loader) readEdges(ctx context.Context, path, kind string, keep func(Edg
 	return f.list(ctx, blocks)
 }
 
-// Network returns the graph of [Loader.Edges], whose rules for keep hold here too:
-// it is called concurrently, and must clone any text that it stores.
-func (l *Loader) Network(ctx context.Context, path string, keep func(Edge) bool) (*graph.Graph, error) {
+// Network returns the graph of [Loader.Edges].
+func (l *Loader) Network(ctx context.Context, path string, keep func(Evidence) bool) (*graph.Graph, error) {
 	list, err := l.Edges(ctx, path, keep)
 	if err != nil {
 		return nil, err
 	}
+	return l.Graph(ctx, list)
+}
+
+// Graph returns the graph of a list, and renumbers the list's genes as its nodes.
+func (l *Loader) Graph(ctx context.Context, list *EdgeList) (*graph.Graph, error) {
 	g := graph.Named(list.Genes, list.Edges)
+	list.Genes = g.Names
 	known, err := l.Annotation(ctx)
 	l.nameGenes(known, g.Names)
 	return g, err
-}
-
-func (e *Edge) weight() float64 {
-	switch {
-	case !math.IsNaN(e.Weight):
-		return e.Weight
-	case !math.IsNaN(e.MScor):
-		return e.MScor
-	}
-	return 1
 }
 
 // GenePairs reads distinct pairs of genes, in the order of the file.

@@ -89,14 +89,14 @@ func TestLinesAreCountedOnlyInPlainText(t *testing.T) {
 
 func TestEachPairKeepsItsEnds(t *testing.T) {
 	const rows = 80_000
-	rng, edges, pairs := random.New(2), make([]Edge, rows), map[target.Pair]bool{}
+	rng, edges, pairs := random.New(2), make([]edgeRow, rows), map[target.Pair]bool{}
 	path := tableFile(t, []string{"mirna", "gene", "weight", "mscor", "p.adj", "mirnas"}, rows+1, func(i int) []any {
 		if i == rows {
 			return []any{"NA", "G", 1, 1, 1, "m"}
 		}
-		e := Edge{fmt.Sprint("hsa-miR-", rng.IntN(500)), ensemblID(rng.IntN(1 + i/10)), float64(i), 1, 0, fmt.Sprint("m", i)}
+		e := edgeRow{Edge{fmt.Sprint("hsa-miR-", rng.IntN(500)), ensemblID(rng.IntN(1 + i/10)), Evidence{float64(i), 1, 0}}, fmt.Sprint("m", i)}
 		edges[i], pairs[target.Pair{MiRNA: e.A, Gene: e.B}] = e, true
-		return []any{e.A, e.B, e.Weight, e.MScor, e.PAdj, e.MiRNAs}
+		return []any{e.A, e.B, e.Weight, e.MScor, e.PAdj, e.miRNAs}
 	})
 	targets := tableFile(t, []string{"mirna", "gene"}, rows+1, func(i int) []any {
 		if i == rows {
@@ -106,10 +106,10 @@ func TestEachPairKeepsItsEnds(t *testing.T) {
 	})
 	onAnyThreads(t, func(t *testing.T) {
 		l := &Loader{}
-		var got []Edge
+		var got []edgeRow
 		list := must(l.Edges(t.Context(), path, nil))
 		for i, e := range list.Edges {
-			got = append(got, Edge{list.Genes[e.A], list.Genes[e.B], e.Weight, 1, 0, list.MiRNAs[i]})
+			got = append(got, edgeRow{Edge{list.Genes[e.A], list.Genes[e.B], Evidence{e.Weight, 1, 0}}, list.MiRNAs[i]})
 		}
 		same(t, "edges", slices.Equal(got, edges), "true")
 		says(t, l.TakeRecord().Notes, "left out 1 row without an ID")
@@ -120,5 +120,17 @@ func TestEachPairKeepsItsEnds(t *testing.T) {
 		}
 		same(t, "targets", len(table) == len(pairs) && maps.Equal(found, pairs), "true")
 		says(t, l.TakeRecord().Notes, "left out 1 row without an ID")
+	})
+}
+
+func TestTheBestRefusedEdgeIsTheFirstOfItsEquals(t *testing.T) {
+	path := tableFile(t, []string{"geneA", "geneB", "weight", "p.adj"}, 80_000, func(i int) []any {
+		return []any{ensemblID(i), "G", min(i, 30_000), 0.5 - 0.25*float64(i%2)}
+	})
+	onAnyThreads(t, func(t *testing.T) {
+		list := must((&Loader{}).Edges(t.Context(), path, func(Evidence) bool { return false }))
+		same(t, "with none kept", *list.Best, "{"+ensemblID(30_001)+" G {30000 NaN 0.25}}")
+		list = must((&Loader{}).Edges(t.Context(), path, func(e Evidence) bool { return e.Weight == 30_000 }))
+		same(t, "with some kept", list.Best, "<nil>")
 	})
 }

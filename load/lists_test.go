@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 )
 
@@ -112,15 +111,23 @@ func TestEdges(t *testing.T) {
 		"geneA geneB df mscor p.adj / 1 A B 2 0.25 1e-3":                  "[{A B NaN 0.25 0.001 }]",
 		"weight geneB geneA p.adj mirnas / 2 B A NA m1,m2 / 3 C A 0.5 NA": "[{A B 2 NaN NaN m1,m2} {A C 3 NaN 0.5 }]",
 	} {
-		var edges []Edge
-		_, err := l.Edges(t.Context(), write(t, text), func(e Edge) bool { // one block, so one thread
-			edges = append(edges, Edge{strings.Clone(e.A), strings.Clone(e.B), e.Weight, e.MScor, e.PAdj, strings.Clone(e.MiRNAs)})
+		var seen []Evidence
+		list, err := l.Edges(t.Context(), write(t, text), func(e Evidence) bool { // one block, so one thread
+			seen = append(seen, e)
 			return true
 		})
-		same(t, text, fmt.Sprint(edges, err), want+" <nil>")
+		var edges []string
+		for i, e := range must(list, err).Edges {
+			miRNAs := ""
+			if list.MiRNAs != nil {
+				miRNAs = list.MiRNAs[i]
+			}
+			edges = append(edges, fmt.Sprintf("{%s %s %g %g %g %s}", list.Genes[e.A], list.Genes[e.B], seen[i].Weight, seen[i].MScor, seen[i].PAdj, miRNAs))
+		}
+		same(t, text, edges, want)
 	}
 	path := write(t, "ensembl_a ensembl_b symbol_a symbol_b mscor / E1 E2 A B 0.3 / E2 E3 B C 0.1")
-	g := must(l.Into([]string{"a", "B"}).Network(t.Context(), path, func(e Edge) bool { return e.MScor > 0.2 }))
+	g := must(l.Into([]string{"a", "B"}).Network(t.Context(), path, func(e Evidence) bool { return e.MScor > 0.2 }))
 	same(t, "graph", fmt.Sprint(g.Names, slices.Collect(g.Edges())), "[B a] [{0 1 0.3}]")
 	same(t, "pairs", must(l.GenePairs(t.Context(), path)), "[[E1 E2] [E2 E3]]")
 	same(t, "an empty network", must(l.Network(t.Context(), write(t, "geneA geneB mscor"), nil)).Size(), "0")

@@ -23,13 +23,13 @@ func checkMaxPAdj(limit float64) error {
 }
 
 // significant reports whether an edge passes a limit on its adjusted p-value. A limit of 1 keeps all.
-func significant(e load.Edge, maxPAdj float64) bool { return maxPAdj == 1 || !(e.PAdj >= maxPAdj) }
+func significant(e load.Evidence, maxPAdj float64) bool { return maxPAdj == 1 || !(e.PAdj >= maxPAdj) }
 
 // filter returns a test for the edges of one file, which is safe for concurrent
 // use, and a function that afterwards tells of the edges that are not significant.
-func (l OptionalLimits) filter(job *Job, path string) (keep func(load.Edge) bool, tell func()) {
+func (l OptionalLimits) filter(job *Job, path string) (keep func(load.Evidence) bool, tell func()) {
 	var doubtful atomic.Int64
-	keep = func(e load.Edge) bool {
+	keep = func(e load.Evidence) bool {
 		switch {
 		case l.MinMScor != nil && e.MScor <= *l.MinMScor:
 			return false

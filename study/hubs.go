@@ -60,9 +60,17 @@ func (s *Hubs) check(job *Job) error {
 // Run implements Stage.
 func (s *Hubs) Run(ctx context.Context, job *Job) error {
 	filter := &edgeFilter{EdgeLimits: s.EdgeLimits}
-	g, err := job.Load.Into(nil).Network(ctx, s.Network, filter.keep)
+	loader := job.Load.Into(nil)
+	list, err := loader.Edges(ctx, s.Network, filter.keep)
 	if err != nil {
 		return err
+	}
+	g, err := loader.Graph(ctx, list)
+	if err != nil {
+		return err
+	}
+	if list.MiRNAs == nil {
+		list.Edges = nil // the graph holds all that they say
 	}
 	biotypes, err := biotypesOf(ctx, job, g.Names)
 	if err != nil {
@@ -89,11 +97,11 @@ func (s *Hubs) Run(ctx context.Context, job *Job) error {
 	job.GeneSets("modules.gmt", modules)
 	job.Value("edges", float64(g.Size()))
 	if g.Size() == 0 {
-		filter.explainEmpty(job)
+		filter.explainEmpty(job, list.Best)
 		return nil
 	}
 	s.state(job, g, modules, roles, wanted)
-	return s.explainByMiRNAs(ctx, job, g, modules, filter.named)
+	return s.explainByMiRNAs(ctx, job, g, modules, list)
 }
 
 // biotypesOf looks up genes that may be spelled otherwise in the expression files.

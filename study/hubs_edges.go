@@ -1,11 +1,9 @@
 package study
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"github.com/spicule-bio/spicule/internal/words"
@@ -22,57 +20,42 @@ type EdgeLimits struct {
 type edgeFilter struct {
 	EdgeLimits
 	keptAny atomic.Bool
-
-	mu    sync.Mutex
-	named []load.Edge // the kept edges that name their miRNAs, in no fixed order
 	// These explain an empty network, so they stop counting once an edge is kept.
-	read, significant int
-	best              load.Edge
+	read, significant atomic.Int64
 }
 
-func (f *edgeFilter) keep(e load.Edge) bool {
-	kept := significant(e, f.MaxPAdj) && !(e.MScor <= f.MinMScor) && !(effectSize(e) <= f.MinWeight)
-	if f.keptAny.Load() && (!kept || e.MiRNAs == "") {
-		return kept
-	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.read++; significant(e, f.MaxPAdj) {
-		f.significant++
-	}
-	if f.read == 1 || cmp.Or(cmp.Compare(f.best.PAdj, e.PAdj), cmp.Compare(effectSize(e), effectSize(f.best)), cmp.Compare(f.best.A, e.A), cmp.Compare(f.best.B, e.B)) > 0 {
-		f.best = load.Edge{A: strings.Clone(e.A), B: strings.Clone(e.B), Weight: e.Weight, MScor: e.MScor, PAdj: e.PAdj}
-	}
-	if kept {
-		f.keptAny.Store(true)
-		if e.MiRNAs != "" {
-			f.named = append(f.named, load.Edge{A: strings.Clone(e.A), B: strings.Clone(e.B), MiRNAs: strings.Clone(e.MiRNAs)})
+func (f *edgeFilter) keep(e load.Evidence) bool {
+	passes := significant(e, f.MaxPAdj)
+	kept := passes && !(e.MScor <= f.MinMScor) && !(e.Effect() <= f.MinWeight)
+	if !f.keptAny.Load() {
+		if f.read.Add(1); passes {
+			f.significant.Add(1)
+		}
+		if kept {
+			f.keptAny.Store(true)
 		}
 	}
 	return kept
 }
 
-func effectSize(e load.Edge) float64 {
-	if math.IsNaN(e.Weight) {
-		return e.MScor
-	}
-	return e.Weight
-}
-
-func (f *edgeFilter) explainEmpty(job *Job) {
-	switch {
-	case f.read == 0 || f.keptAny.Load(): // only loops were kept
+// explainEmpty says why the network has no edges. Best is nil if the limits are not the cause.
+func (f *edgeFilter) explainEmpty(job *Job, best *load.Edge) {
+	switch edges := words.Count(int(f.read.Load()), "edge"); {
+	case best == nil:
 		job.Findf("No module: the network has no edges.")
 		return
-	case f.significant == 0:
-		job.Findf("No module: none of the network's %s has an adjusted p below %g (--max-padj).", words.Count(f.read, "edge"), f.MaxPAdj)
+	case f.significant.Load() == 0:
+		job.Findf("No module: none of the network's %s has an adjusted p below %g (--max-padj).", edges, f.MaxPAdj)
 	default:
 		job.Findf("No module: of the network's %s, %d pass --max-padj %g, and none of those passes --min-mscor %g and --min-weight %g.",
-			words.Count(f.read, "edge"), f.significant, f.MaxPAdj, f.MinMScor, f.MinWeight)
+			edges, int(f.significant.Load()), f.MaxPAdj, f.MinMScor, f.MinWeight)
 	}
-	figures := fmt.Sprintf("weight %.2g", effectSize(f.best))
-	if !math.IsNaN(f.best.PAdj) {
-		figures += fmt.Sprintf(", adjusted p %.2g", f.best.PAdj)
+	var figures []string
+	if !math.IsNaN(best.Effect()) {
+		figures = append(figures, fmt.Sprintf("weight %.2g", best.Effect()))
 	}
-	job.Findf("The best edge, which misses the limits, joins %s and %s (%s).", f.best.A, f.best.B, figures)
+	if !math.IsNaN(best.PAdj) {
+		figures = append(figures, fmt.Sprintf("adjusted p %.2g", best.PAdj))
+	}
+	job.Findf("The best edge, which misses the limits, joins %s and %s (%s).", best.A, best.B, strings.Join(figures, ", "))
 }

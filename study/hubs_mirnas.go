@@ -18,18 +18,18 @@ import (
 )
 
 // explainByMiRNAs ranks the miRNAs behind each module, and gives their levels.
-func (s *Hubs) explainByMiRNAs(ctx context.Context, job *Job, g *graph.Graph, modules []geneset.Set, named []load.Edge) error {
+func (s *Hubs) explainByMiRNAs(ctx context.Context, job *Job, g *graph.Graph, modules []geneset.Set, list *load.EdgeList) error {
 	if len(modules) == 0 {
 		return nil
 	}
-	shared := sharedOnEdges(named, expr.NewIndex(geneset.Names(modules)))
+	shared := sharedOnEdges(list, expr.NewIndex(geneset.Names(modules)))
 	if s.Candidates != "" {
 		pairs, err := job.Load.Into(g.Names).TargetPairs(ctx, s.Candidates)
 		if err != nil {
 			return err
 		}
 		shared = sharedCandidates(pairs)
-	} else if len(named) == 0 {
+	} else if cmp.Or(list.MiRNAs...) == "" {
 		job.Notef("The network does not name its miRNAs: give --candidates to rank those behind each module.")
 		return nil
 	}
@@ -53,12 +53,13 @@ func (s *Hubs) explainByMiRNAs(ctx context.Context, job *Job, g *graph.Graph, mo
 }
 
 // sharedOnEdges looks up the miRNAs that the edges of central genes name.
-func sharedOnEdges(edges []load.Edge, central expr.Index) func(a, b string) []string {
+func sharedOnEdges(list *load.EdgeList, central expr.Index) func(a, b string) []string {
 	named := map[[2]string][]string{}
-	for _, e := range edges {
-		for _, ends := range [][2]string{{e.A, e.B}, {e.B, e.A}} {
-			if _, ok := central[ends[0]]; ok {
-				named[ends] = append(named[ends], strings.Split(e.MiRNAs, ",")...)
+	for i, miRNAs := range list.MiRNAs {
+		a, b := list.Genes[list.Edges[i].A], list.Genes[list.Edges[i].B]
+		for _, ends := range [][2]string{{a, b}, {b, a}} {
+			if _, ok := central[ends[0]]; ok && miRNAs != "" {
+				named[ends] = append(named[ends], strings.Split(miRNAs, ",")...)
 			}
 		}
 	}
