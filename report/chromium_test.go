@@ -133,8 +133,9 @@ func (b *browser) open(path string) {
 	b.settle()
 }
 
+// settle waits for the page to be painted, and for the timers that are due, which painting may overtake.
 func (b *browser) settle() {
-	b.eval(`new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => done())))`)
+	b.eval(`new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))))`)
 }
 
 func (b *browser) resize(width int) {
@@ -170,9 +171,13 @@ func (b *browser) clickAt(expression string) {
 	b.settle()
 }
 
+// click aims at an element's first line, as the middle of one that wraps may lie beside its text.
 func (b *browser) click(selector string) {
 	b.t.Helper()
-	b.clickAt(fmt.Sprintf(`(e => { e.scrollIntoView({block: "center", inline: "center"}); const r = e.getBoundingClientRect(); return {x: r.x + r.width/2, y: r.y + r.height/2} })(document.querySelector(%q))`, selector))
+	element := fmt.Sprintf("document.querySelector(%q)", selector)
+	b.eval(element + `.scrollIntoView({block: "center", inline: "center"})`)
+	b.settle() // what comes into sight may be drawn only now, and move it
+	b.clickAt(`(r => ({x: r.x + r.width/2, y: r.y + r.height/2}))(` + element + `.getClientRects()[0])`)
 }
 
 // typeInto replaces the text of a field.
