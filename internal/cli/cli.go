@@ -16,6 +16,7 @@ import (
 
 	"github.com/spicule-bio/spicule/internal/memory"
 	"github.com/spicule-bio/spicule/load"
+	"github.com/spicule-bio/spicule/progress"
 	"github.com/spicule-bio/spicule/study"
 )
 
@@ -59,7 +60,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 
-	cmd, err := execute(ctx, root)
+	cmd, err := execute(progress.Watch(ctx, a.console.watch), root)
 	a.console.close()
 	switch {
 	case err == nil:

@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/spicule-bio/spicule/catalogue"
-	"github.com/spicule-bio/spicule/progress"
 )
 
 func init() { commands = append(commands, dataCommand) }
@@ -59,7 +58,7 @@ func dataGetCommand(a *app) *cobra.Command {
 			for _, name := range names {
 				e, _ := catalogue.Find(name)
 				if !e.Fetched() {
-					if err := e.Fetch(progress.Watch(cmd.Context(), a.console.watch), host); err != nil {
+					if err := e.Fetch(cmd.Context(), host); err != nil {
 						return err
 					}
 				}

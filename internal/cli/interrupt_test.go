@@ -47,8 +47,8 @@ func stalled(t *testing.T, dir string) *process {
 		err = p.Start()
 	}
 	if err == nil {
-		// This is more than a pipe holds, so it returns only once the run is reading.
-		_, err = stdin.Write([]byte("gene\tsample" + strings.Repeat("1", 1<<17)))
+		// This is more than a pipe holds with any size of page, so it returns only once the run is reading.
+		_, err = stdin.Write([]byte("gene\tsample" + strings.Repeat("1", 1<<21)))
 	}
 	if err != nil {
 		t.Fatal(err)

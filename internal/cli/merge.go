@@ -7,7 +7,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/spicule-bio/spicule/checkpoint"
-	"github.com/spicule-bio/spicule/progress"
 	"github.com/spicule-bio/spicule/study"
 )
 
@@ -33,7 +32,7 @@ Merge reads the input files again, so run it where the shards were run.`,
 			return nil
 		}),
 		RunE: func(cmd *cobra.Command, folders []string) error {
-			manifest, err := a.study.Merge(progress.Watch(cmd.Context(), a.console.watch), folders, dir)
+			manifest, err := a.study.Merge(cmd.Context(), folders, dir)
 			if err == nil {
 				a.conclude(manifest, dir)
 			}

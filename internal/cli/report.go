@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/spicule-bio/spicule/progress"
 	"github.com/spicule-bio/spicule/report"
 )
 
@@ -23,7 +22,7 @@ figure as SVG in figures/. 'spicule run' does this by itself.`,
   spicule report spicule-run --figures png,pdf`,
 		Args: cobra.MatchAll(needs("one result folder", 1), func(*cobra.Command, []string) error { return options.Check() }),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := report.Write(progress.Watch(cmd.Context(), a.console.watch), args[0], options); err != nil {
+			if err := report.Write(cmd.Context(), args[0], options); err != nil {
 				return err
 			}
 			a.console.say("The report is " + filepath.Join(args[0], report.Page))

@@ -46,7 +46,7 @@ func TestAKilledRunResumesToTheSameTables(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), limit)
 		defer cancel()
 		cmd := exec.CommandContext(ctx, "spicule", strings.Fields(line)...)
-		cmd.Dir = dir
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "SPICULE_SAVE_EVERY=10ms")
 		out, err := cmd.CombinedOutput()
 		if err != nil && ctx.Err() == nil {
 			t.Fatalf("%s: %v\n%s", line, err, out)

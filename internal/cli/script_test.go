@@ -16,7 +16,8 @@ import (
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"spicule": func() { os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr)) },
+		"spicule":        func() { os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr)) },
+		"doomed-spicule": doomedMain,
 	})
 }
 

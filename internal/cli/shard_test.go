@@ -1,15 +1,11 @@
 package cli_test
 
 import (
-	"bytes"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -36,12 +32,15 @@ func (w workspace) command(format string, args ...any) *exec.Cmd {
 	return cmd
 }
 
-func (w workspace) run(format string, args ...any) {
+// run returns what the program said.
+func (w workspace) run(format string, args ...any) string {
 	w.Helper()
 	cmd := w.command(format, args...)
-	if out, err := cmd.CombinedOutput(); err != nil {
+	out, err := cmd.CombinedOutput()
+	if err != nil {
 		w.Fatalf("%v: %v\n%s", cmd.Args, err, out)
 	}
+	return string(out)
 }
 
 // same requires two folders to have the same files and findings, and returns the second's manifest.
@@ -105,104 +104,4 @@ func TestShardsMergeToTheSameTables(t *testing.T) {
 			}
 		})
 	}
-}
-
-// killAfterASave kills a command as soon as it has saved more progress in a folder.
-// It reports whether the command had resumed, and whether it ended by itself.
-func (w workspace) killAfterASave(line, folder string) (resumed, ended bool) {
-	saved := func() (files []string) {
-		paths, _ := filepath.Glob(filepath.Join(w.dir, folder, ".spicule-progress", "*", "*.part"))
-		for _, path := range paths {
-			if info, err := os.Stat(path); err == nil {
-				files = append(files, fmt.Sprint(path, info.ModTime()))
-			}
-		}
-		return files
-	}
-	var out bytes.Buffer
-	before, cmd, exit := saved(), w.command("%s", line), make(chan error, 1)
-	cmd.Env, cmd.Stderr = append(os.Environ(), "SPICULE_SAVE_EVERY=10ms"), &out
-	if err := cmd.Start(); err != nil {
-		w.Fatal(err)
-	}
-	go func() { exit <- cmd.Wait() }()
-	for killed := false; ; {
-		select {
-		case err := <-exit:
-			if err != nil && !killed {
-				w.Fatalf("%s: %v\n%s", line, err, &out)
-			}
-			return strings.Contains(out.String(), "Resuming"), err == nil
-		case <-time.After(2 * time.Millisecond):
-			if now := saved(); len(now) > 0 && !slices.Equal(now, before) {
-				killed = true
-				_ = cmd.Process.Kill() // it may just have ended
-			}
-		}
-	}
-}
-
-func TestKilledStagesResumeFromTheirCheckpoints(t *testing.T) {
-	all := newWorkspace(t, "--samples 150 --lncrnas 300 --mrnas 900 --mirnas 60 --modules 2 --decoys 1 --module-size 20 --candidates 6")
-	const genes = " --lncrna in/lncrna.tsv --mrna in/mrna.tsv"
-	for name, c := range map[string]struct{ line, stage string }{
-		"filter": {"network" + cohortFlags, ""},
-		"pairs":  {"network --candidates in/targets.tsv --triplets --min-cor 0" + cohortFlags, ""},
-		"hermes": {"network --method hermes --lncrna-mrna --min-shared 4" + cohortFlags, ""},
-		"sgfa":   {"coexpress --method sgfa --sweeps 100" + genes, ""},
-		"run":    {"run --set coexpress.method=sgfa --set coexpress.sweeps=100" + genes, "coexpress"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			w, broken := workspace{t, all.dir}, name+"-broken"
-			w.run("%s -o %s", c.line, name)
-			line, folder := c.line+" -o "+broken, filepath.Join(broken, c.stage)
-			w.killAfterASave(line+" --seed 2", folder)
-			if resumed, _ := w.killAfterASave(line, folder); resumed {
-				t.Fatal("it resumed from the progress of another seed")
-			}
-			resumptions := 0
-			for range 12 {
-				resumed, ended := w.killAfterASave(line, folder)
-				if ended {
-					break
-				}
-				if resumed {
-					resumptions++
-				}
-			}
-			if resumptions == 0 {
-				t.Error("it was never killed after resuming")
-			}
-			if _, err := result.ReadManifest(filepath.Join(w.dir, broken)); err != nil {
-				w.run("%s", line)
-			}
-			w.same(name, broken)
-		})
-	}
-}
-
-func TestProgressIsNotResumedForChangedInputs(t *testing.T) {
-	w := newWorkspace(t, "--samples 150 --lncrnas 300 --mrnas 900 --mirnas 60 --candidates 6")
-	const line = "network -o out" + cohortFlags
-	if _, ended := w.killAfterASave(line, "out"); ended {
-		t.Fatal("it ended before it saved any progress")
-	}
-	w.run("simulate --samples 150 --lncrnas 300 --mrnas 900 --mirnas 60 --candidates 6 --seed 2 -o in")
-	if resumed, _ := w.killAfterASave(line, "out"); resumed {
-		t.Error("it resumed from the progress of other inputs")
-	}
-}
-
-func TestAKilledShardGoesOnFromTheSharedFilter(t *testing.T) {
-	w := newWorkspace(t, "--samples 150 --lncrnas 300 --mrnas 900 --mirnas 60 --candidates 6")
-	const line = "network --shard 1/1 --threads 1" + cohortFlags
-	w.run("%s --filter-only -o filter", line)
-	if _, ended := w.killAfterASave(line+" -o pairs", "pairs"); ended {
-		t.Fatal("it ended before it saved any progress")
-	}
-	w.run("%s --filtered filter -o pairs", line)
-	w.run("merge pairs -o merged")
-	w.run("merge filter -o whole")
-	w.same("whole", "merged")
 }

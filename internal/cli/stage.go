@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/spicule-bio/spicule/progress"
 	"github.com/spicule-bio/spicule/report"
 	"github.com/spicule-bio/spicule/result"
 	"github.com/spicule-bio/spicule/study"
@@ -72,7 +71,7 @@ func (c stageCommand[S]) command(a *app) *cobra.Command {
 // do runs a stage, and closes with its findings.
 func (a *app) do(ctx context.Context, stage study.Stage, sharing study.Sharing, dir string) (err error) {
 	var manifest *result.Manifest
-	if ctx = progress.Watch(ctx, a.console.watch); reflect.ValueOf(sharing).IsZero() {
+	if reflect.ValueOf(sharing).IsZero() {
 		manifest, err = a.study.Do(ctx, stage, dir)
 	} else {
 		manifest, err = a.study.DoShard(ctx, stage, sharing, dir)
