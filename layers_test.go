@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"catalogue"},
 	{"result", "internal/sharedtest"},
 	{"lmsm", "effects", "lncpath", "simulate", "evaluate"},
-	{"coexpr", "cerna", "enrich", "diffexp", "subtype"},
+	{"coexpr", "cerna", "enrich", "diffexp", "subtype", "twin"},
 	{"format"},
 	{"target", "annotation"},
 	{"expr", "geneset", "graph", "diagram"},

@@ -19,10 +19,11 @@ type choice struct {
 	file     string // that describes the samples
 	analysis string
 	samples  []int
+	patients []string // of all the cohort's samples
 }
 
 func choose(job *Job, cohort *expr.Cohort, analysis string) *choice {
-	return &choice{job, cohort, job.Load.Inputs.Samples, analysis, stats.Indices(len(cohort.Genes.Samples))}
+	return &choice{job, cohort, job.Load.Inputs.Samples, analysis, stats.Indices(len(cohort.Genes.Samples)), load.Patients(cohort)}
 }
 
 func (c *choice) leaveOut(reason string, out func(sample int) bool) {
@@ -60,12 +61,12 @@ func (c *choice) leaveOutNormals() {
 }
 
 // forLabels leaves the samples from which labels can fairly be learnt and tested.
-func (c *choice) forLabels(labels []string) {
+func (c *choice) forLabels(ctx context.Context, labels []string) error {
 	c.leaveOut("no label", func(i int) bool { return labels[i] == "" })
 	if c.normalsShareALabel(labels) {
 		c.leaveOutNormals()
 	}
-	c.leaveOutRepeats(labels)
+	return c.leaveOutRepeatsAndTwins(ctx, labels)
 }
 
 // leaveOutSmallGroups leaves out the labels of fewer than least samples, if two others remain.
@@ -90,19 +91,4 @@ func (c *choice) normalsShareALabel(labels []string) bool {
 		ofNormals[labels[i]] = ofNormals[labels[i]] || normals[i]
 	}
 	return slices.ContainsFunc(c.samples, func(i int) bool { return !normals[i] && ofNormals[labels[i]] })
-}
-
-// leaveOutRepeats keeps a patient's first sample under each label. Any other
-// resembles it and shares its outcome, which would pass for a prediction.
-func (c *choice) leaveOutRepeats(labels []string) {
-	if c.job.AsPublished {
-		return
-	}
-	patients, seen := load.Patients(c.cohort), map[[2]string]bool{}
-	c.leaveOut("a further sample of the same patient", func(i int) bool {
-		key := [2]string{patients[i], labels[i]}
-		repeated := seen[key]
-		seen[key] = true
-		return repeated
-	})
 }

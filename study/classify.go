@@ -51,7 +51,7 @@ func (s *Classify) Run(ctx context.Context, job *Job) error {
 	if err != nil {
 		return err
 	}
-	train, err := s.trainingCohort(job, cohort)
+	train, err := s.trainingCohort(ctx, job, cohort)
 	if err != nil {
 		return err
 	}

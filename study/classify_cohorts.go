@@ -12,6 +12,7 @@ import (
 	"github.com/spicule-bio/spicule/internal/words"
 	"github.com/spicule-bio/spicule/load"
 	"github.com/spicule-bio/spicule/stats"
+	"github.com/spicule-bio/spicule/twin"
 )
 
 // sharedGenes returns the training expression of the genes that the files of GenesOf have too.
@@ -35,16 +36,17 @@ func (s *Classify) sharedGenes(ctx context.Context, job *Job, genes *expr.Matrix
 }
 
 // trainingCohort returns the samples whose class has enough members to learn and to test.
-func (s *Classify) trainingCohort(job *Job, cohort *expr.Cohort) (*effects.Labelled, error) {
+func (s *Classify) trainingCohort(ctx context.Context, job *Job, cohort *expr.Cohort) (*effects.Labelled, error) {
 	const mostClasses = 50
 	column, err := cohort.Samples.Column(s.Label)
 	if err != nil {
 		return nil, err
 	}
 	c := choose(job, cohort, "classes")
-	c.forLabels(column.Cells)
-	cohort, column.Cells = cohort.PickSamples(c.samples), stats.Pick(column.Cells, c.samples)
-	all := column.Groups()
+	if err := c.forLabels(ctx, column.Cells); err != nil {
+		return nil, err
+	}
+	all := expr.Column{Cells: stats.Pick(column.Cells, c.samples)}.Groups()
 	var classes, rare []string
 	for class, name := range all.Names {
 		if n := len(all.Members(class)); n > 1 {
@@ -60,27 +62,27 @@ func (s *Classify) trainingCohort(job *Job, cohort *expr.Cohort) (*effects.Label
 	if len(rare) > 0 {
 		job.Warnf("Few samples are of %s, so the figures for such a class are rough.", words.List(rare, 5))
 	}
-	return inClasses(job, cohort, column, classes, job.Load.Inputs.Samples, "the only sample of its class"), nil
+	return c.inClasses(column.Cells, classes, "the only sample of its class"), nil
 }
 
-// inClasses returns the samples that are of the given classes, and lists the others as dropped.
-func inClasses(job *Job, cohort *expr.Cohort, column expr.Column, classes []string, file, otherwise string) *effects.Labelled {
+// inClasses returns the chosen samples that are of the given classes, and lists the others as dropped.
+func (c *choice) inClasses(labels, classes []string, otherwise string) *effects.Labelled {
 	groups := expr.Groups{Names: classes}
 	var kept []int
 	var others []string
-	for j, cell := range column.Cells {
-		if class := slices.Index(classes, cell); class >= 0 {
+	for _, j := range c.samples {
+		if class := slices.Index(classes, labels[j]); class >= 0 {
 			kept, groups.Of = append(kept, j), append(groups.Of, class)
 		} else {
-			job.Drop("sample", file, otherwise, cohort.Genes.Samples[j])
-			others = append(others, cell)
+			c.job.Drop("sample", c.file, otherwise, c.cohort.Genes.Samples[j])
+			others = append(others, labels[j])
 		}
 	}
 	if len(others) > 0 {
-		job.Warnf("%s: left out %s of %s: %s.", file, words.Count(len(others), "sample"), words.List(expr.Column{Cells: others}.Groups().Names, 5), otherwise)
+		c.job.Warnf("%s: left out %s of %s: %s.", c.file, words.Count(len(others), "sample"), words.List(expr.Column{Cells: others}.Groups().Names, 5), otherwise)
 	}
-	cohort = cohort.PickSamples(kept)
-	return &effects.Labelled{Genes: cohort.Genes, MiRNAs: cohort.MiRNAs, Classes: groups, Patients: load.Patients(cohort)}
+	cohort := c.cohort.PickSamples(kept)
+	return &effects.Labelled{Genes: cohort.Genes, MiRNAs: cohort.MiRNAs, Classes: groups, Patients: stats.Pick(c.patients, kept)}
 }
 
 // testCohort returns nil if there is none.
@@ -99,19 +101,20 @@ func (s *Classify) testCohort(ctx context.Context, job *Job, train *effects.Labe
 		return nil, fmt.Errorf("%s: %w with --test-label", samples, err)
 	}
 	// An ID such as P1 is known to mean one patient only within one sample table.
-	c, patients, seen := choose(job, cohort, "the test cohort"), load.Patients(cohort), expr.NewIndex(train.Patients)
+	c, seen := choose(job, cohort, "the test cohort"), expr.NewIndex(train.Patients)
 	c.file = samples
 	oneTable := samples == job.Load.Inputs.Samples || sameFile(samples, job.Load.Inputs.Samples)
 	c.leaveOut("the model is trained on the same patient", func(i int) bool {
-		_, same := seen[patients[i]]
-		return same && (oneTable || strings.HasPrefix(patients[i], "TCGA-"))
+		_, same := seen[c.patients[i]]
+		return same && (oneTable || strings.HasPrefix(c.patients[i], "TCGA-"))
 	})
 	if c.samples == nil {
 		return nil, onlyTrainingSamples(s.TestGenes[0])
 	}
-	c.forLabels(column.Cells)
-	cohort, column.Cells = cohort.PickSamples(c.samples), stats.Pick(column.Cells, c.samples)
-	test := inClasses(job, cohort, column, train.Classes.Names, samples, "not a class of the training cohort")
+	if err := c.forLabels(ctx, column.Cells); err != nil {
+		return nil, err
+	}
+	test := c.inClasses(column.Cells, train.Classes.Names, "not a class of the training cohort")
 	if len(test.Classes.Of) == 0 {
 		return nil, fmt.Errorf("%s has none of the training cohort's classes (%s): spell them alike", samples, words.List(train.Classes.Names, 5))
 	}
@@ -127,7 +130,7 @@ func onlyTrainingSamples(file string) error {
 
 // withoutTrainingSamples leaves out the test samples that have the expression of a training sample.
 func withoutTrainingSamples(ctx context.Context, job *Job, train, test *effects.Labelled, file string) (*effects.Labelled, error) {
-	same, namesakes, err := effects.Overlap(ctx, train.Genes, test.Genes)
+	same, namesakes, err := twin.Across(ctx, train.Genes, test.Genes)
 	if err != nil {
 		return nil, err
 	}

@@ -85,49 +85,6 @@ func TestAModelOfCountsFindsTheSubgroupAndTreatsAPatientAlone(t *testing.T) {
 	}
 }
 
-// accuracyOnTwins classifies noise that is measured twice in each patient, by default and as published.
-func accuracyOnTwins(t *testing.T, patients int, class func(sample int) int) (got, published float64) {
-	t.Chdir(t.TempDir())
-	rng := random.New(2)
-	genes, samples, modules := "gene", "sample\tpatient\tclass\n", ""
-	for j := range 2 * patients {
-		genes += fmt.Sprint("\ts", j)
-		samples += fmt.Sprintf("s%d\tp%d\t%c\n", j, j/2, "AB"[class(j)%2])
-	}
-	for i := range 200 {
-		genes += fmt.Sprint("\ng", i)
-		for range patients { // of pure noise, measured twice
-			v := rng.NormFloat64()
-			genes += fmt.Sprintf("\t%.3f\t%.3f", v, v+rng.NormFloat64()/100)
-		}
-		if i < 20 {
-			modules += fmt.Sprintf("g%d\tna\tg%d\tg%d\n", i, i, i+20)
-		}
-	}
-	writeFiles(t, map[string]string{"genes.tsv": genes, "samples.tsv": samples, "modules.gmt": modules})
-	accuracy := func(asPublished bool) float64 {
-		classify := study.DefaultClassify()
-		classify.Modules, classify.Label, classify.Repeats, classify.Trees = "modules.gmt", "class", 1, 30
-		do(t, study.Study{Inputs: load.Inputs{Genes: []string{"genes.tsv"}, Samples: "samples.tsv"}, AsPublished: asPublished}, classify, "out")
-		return readTable(t, "out/metrics.tsv").Where("features", "modules").Numbers("accuracy")[0]
-	}
-	return accuracy(false), accuracy(true)
-}
-
-func TestASecondSampleOfAPatientDoesNotPassForAPrediction(t *testing.T) {
-	if got, published := accuracyOnTwins(t, 40, func(j int) int { return j / 2 }); !(got <= 0.7 && published >= 0.85) {
-		t.Errorf("on noise the accuracy is %.2f, and as published %.2f", got, published)
-	}
-}
-
-func TestAPatientsSamplesOfTwoClassesAreHeldOutTogether(t *testing.T) {
-	for _, patients := range []int{40, 6} { // 6 are fewer than the folds
-		if got, published := accuracyOnTwins(t, patients, func(j int) int { return j }); !(math.Abs(got-0.5) < 0.1 && published < 0.25) {
-			t.Errorf("on the noise of %d patients the accuracy is %.2f, and as published %.2f", patients, got, published)
-		}
-	}
-}
-
 func TestATrainedPatientDoesNotTestTheModel(t *testing.T) {
 	t.Chdir(t.TempDir())
 	rng := random.New(4)

@@ -11,7 +11,6 @@ import (
 	"github.com/spicule-bio/spicule/diffexp"
 	"github.com/spicule-bio/spicule/expr"
 	"github.com/spicule-bio/spicule/internal/words"
-	"github.com/spicule-bio/spicule/load"
 	"github.com/spicule-bio/spicule/stats"
 )
 
@@ -146,8 +145,8 @@ func (s Contrast) compare(ctx context.Context, job *Job) (*comparison, error) {
 // byPatient leaves a patient one sample in each group: a further one is no further evidence, and
 // would make false discoveries. It reports whether the groups are then pairs, in matching order.
 func (c *comparison) byPatient(job *Job) (paired bool) {
-	patients, groups := load.Patients(c.cohort), make([]string, len(c.cohort.Genes.Samples))
 	chosen := choose(job, c.cohort, "differential genes")
+	patients, groups := chosen.patients, make([]string, len(chosen.patients))
 	chosen.samples = slices.Concat(c.cases, c.controls)
 	if len(stats.Distinct(stats.Pick(patients, chosen.samples))) == 1 {
 		return false // an experiment on one donor's cells, whose replicates are what varies
@@ -155,7 +154,7 @@ func (c *comparison) byPatient(job *Job) (paired bool) {
 	for _, i := range c.cases {
 		groups[i] = c.caseName
 	}
-	chosen.leaveOutRepeats(groups)
+	chosen.leaveOutRepeats(samePatient, groups)
 	cases := slices.IndexFunc(chosen.samples, func(i int) bool { return groups[i] == "" })
 	c.cases, c.controls = chosen.samples[:cases], chosen.samples[cases:]
 	partners, single := expr.NewIndex(stats.Pick(patients, c.controls)).Find(stats.Pick(patients, c.cases))

@@ -9,7 +9,6 @@ import (
 	"github.com/spicule-bio/spicule/evaluate"
 	"github.com/spicule-bio/spicule/expr"
 	"github.com/spicule-bio/spicule/internal/words"
-	"github.com/spicule-bio/spicule/load"
 	"github.com/spicule-bio/spicule/stats"
 )
 
@@ -43,7 +42,9 @@ func (s *Evaluate) followUp(ctx context.Context, job *Job, evidence *evaluate.Ev
 		c.leaveOut("no value of the covariate "+covariate.Name, func(i int) bool { return covariate.Cells[i] == "" })
 	}
 	c.leaveOutNormals()
-	c.leaveOutRepeats(make([]string, len(times)))
+	if err := c.leaveOutRepeatsAndTwins(ctx, make([]string, len(times))); err != nil {
+		return err
+	}
 	f, happened := &evaluate.FollowUp{Samples: c.samples, Time: stats.Pick(times, c.samples)}, 0
 	for _, i := range c.samples {
 		f.Event, happened = append(f.Event, events[i] == 1), happened+int(events[i])
@@ -86,14 +87,16 @@ func (s *Evaluate) labels(ctx context.Context, job *Job, evidence *evaluate.Evid
 		return err
 	}
 	c, cells := choose(job, evidence.Cohort, "subtypes"), column.Cells
-	c.forLabels(cells)
+	if err := c.forLabels(ctx, cells); err != nil {
+		return err
+	}
 	c.leaveOutSmallGroups(cells, smallSubtype) // or they would keep every module from being specific
 	kept := expr.Column{Cells: make([]string, len(cells))}
 	for _, i := range c.samples {
 		kept.Cells[i] = cells[i]
 	}
 	labels := kept.Groups()
-	evidence.Labels, evidence.Patients = &labels, load.Patients(evidence.Cohort)
+	evidence.Labels, evidence.Patients = &labels, c.patients
 
 	var sizes, lone, small []string
 	for group, name := range labels.Names {

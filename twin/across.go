@@ -1,4 +1,4 @@
-package effects
+package twin
 
 import (
 	"cmp"
@@ -11,11 +11,11 @@ import (
 	"github.com/spicule-bio/spicule/stats"
 )
 
-// Overlap returns the samples of b that are the same as one of a, and the others that
+// Across returns the samples of b that are the same as one of a, and the others that
 // merely share a name with one, as S1 may. Samples are compared by the correlation of
 // their genes' departures from the means: first from a's means, which finds a copy in
 // any company, and then from each cohort's own, which finds one that was centred anew.
-func Overlap(ctx context.Context, a, b *expr.Matrix) (same, namesakes []string, err error) {
+func Across(ctx context.Context, a, b *expr.Matrix) (same, namesakes []string, err error) {
 	const mostGenes = 5000 // which tell samples apart as well as all do
 	var inA, inB []int
 	rowOfB := expr.NewIndex(b.Genes)
@@ -28,9 +28,9 @@ func Overlap(ctx context.Context, a, b *expr.Matrix) (same, namesakes []string, 
 		return nil, nil, nil
 	}
 	x, y := a.Values.PickRows(inA), b.Values.PickRows(inB)
-	known, named := departures(x, x), expr.NewIndex(a.Samples)
-	byA, errA := compareSamples(ctx, known, departures(y, x))
-	byOwn, errOwn := compareSamples(ctx, known, departures(y, y))
+	known, named := corr.Unit(departures(x, x)), expr.NewIndex(a.Samples)
+	byA, errA := compareSamples(ctx, known, corr.Unit(departures(y, x)))
+	byOwn, errOwn := compareSamples(ctx, known, corr.Unit(departures(y, y)))
 	if err := cmp.Or(errA, errOwn); err != nil {
 		return nil, nil, err
 	}
@@ -45,16 +45,9 @@ func Overlap(ctx context.Context, a, b *expr.Matrix) (same, namesakes []string, 
 	return same, namesakes, nil
 }
 
-const (
-	alike   = 0.8 // the correlation above which two samples may be one
-	perfect = 1 - 1e-6
-	// Over fewer genes than these, two samples may correlate so well by chance.
-	genesForAlike, genesForPerfect = 40, 5
-)
-
 // likeness compares the samples of two cohorts.
 type likeness struct {
-	a, b matrix.Dense // departures
+	a, b matrix.Dense // departures, of length 1
 	r    matrix.Dense // with a row for each of b, and a column for each of a
 }
 
@@ -70,7 +63,6 @@ func (l likeness) isNamedTwin(j, i int) bool {
 
 // hasTwin reports whether a sample of b matches one of a perfectly, or far better than any other.
 func (l likeness) hasTwin(j int) bool {
-	const gap = 4
 	r := l.r.Row(j)
 	order, next := stats.OrderDown(r), -1.0
 	if len(order) > 1 {
@@ -80,37 +72,11 @@ func (l likeness) hasTwin(j int) bool {
 	return best > perfect && l.a.Cols >= genesForPerfect || gap*(1-best) < 1-next && l.shareQuirks(j, order[0])
 }
 
-// shareQuirks reports whether two samples are alike, and still so once their nearest neighbours in both cohorts
-// are regressed out. Those explain what a class or a batch has in common, but not what is one sample's own.
+// shareQuirks reports whether two samples are alike, and still so given their neighbours in both cohorts.
 func (l likeness) shareQuirks(j, i int) bool {
-	const leastPartial = 0.5
-	if !(l.r.At(j, i) > alike) || l.a.Cols < genesForAlike {
-		return false
+	const alike = 0.8
+	others := func(cohort matrix.Dense, r []float64, self int) matrix.Dense {
+		return nearest(cohort, slices.DeleteFunc(stats.OrderDown(r), func(k int) bool { return k == self }), len(r)-1)
 	}
-	var shared expr.Design
-	addNeighbours := func(cohort matrix.Dense, r []float64, self int) {
-		others := slices.DeleteFunc(stats.OrderDown(r), func(k int) bool { return k == self })
-		// Departures sum to 0, so all the others together would explain any sample.
-		for _, k := range others[:min(8, cohort.Cols/8, len(others)/2)] {
-			shared = shared.With(slices.Clone(cohort.Row(k)))
-		}
-	}
-	addNeighbours(l.a, l.r.Row(j), i)
-	addNeighbours(l.b, l.r.Col(i), j)
-	x, y := slices.Clone(l.a.Row(i)), slices.Clone(l.b.Row(j))
-	shared.Remove(x)
-	shared.Remove(y)
-	return corr.Pearson(x, y) > leastPartial
-}
-
-// departures returns a row of length 1 for each sample of m: how far its genes lie from their means in a cohort.
-func departures(m, cohort matrix.Dense) matrix.Dense {
-	samples := m.T()
-	for i := range m.Rows {
-		mean := stats.Mean(cohort.Row(i))
-		for j := range samples.Rows {
-			samples.Row(j)[i] -= mean
-		}
-	}
-	return corr.Unit(samples)
+	return l.r.At(j, i) > alike && shareQuirks(l.a.Row(i), l.b.Row(j), matrix.Stack(others(l.a, l.r.Row(j), i), others(l.b, l.r.Col(i), j)))
 }
