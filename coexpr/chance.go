@@ -24,11 +24,15 @@ const (
 	searchesAtATime = 8
 )
 
-// beyondChance returns the modules that are tighter than a search can match in scrambled genes.
+// beyondChance returns the positions of the modules that are tighter than a search can match in scrambled genes.
 // Clustering makes modules of noise, of the genes that peak in the same sample. Shuffling each
 // gene's samples shows how tight those get when genes are mostly zero. Turning the sign of random
 // values shows it when some samples are noisy in all genes, which a shuffle would undo.
-func beyondChance(ctx context.Context, unit matrix.Dense, modules summary, seed uint64) (summary, error) {
+func beyondChance(ctx context.Context, unit matrix.Dense, covariates int, modules summary, seed uint64) ([]int, error) {
+	kept := stats.Indices(len(modules.members))
+	if len(kept) == 0 {
+		return nil, nil
+	}
 	peaks := make([]float64, unit.Rows)
 	for i := range peaks {
 		peaks[i] = max(floats.Max(unit.Row(i)), -floats.Min(unit.Row(i)))
@@ -42,18 +46,33 @@ func beyondChance(ctx context.Context, unit matrix.Dense, modules summary, seed 
 			}
 		})
 		var searches []*search
-		for k, members := range modules.members {
+		for i, k := range kept {
+			members := modules.members[k]
 			searches = append(searches, &search{
-				rivals: scrambled.SliceRows(0, rivalsOf(members, peaks, order)), size: len(members), bar: modules.explained[k],
-				profile: slices.Clone(modules.eigengenes.Row(k)), rng: random.Nth(seed, k, "chance search"),
+				rivals: scrambled.SliceRows(0, rivalsOf(members, peaks, order)), size: len(members),
+				bar:     withoutCovariates(modules.explained[k], modules.eigengenes.Row(k), covariates),
+				profile: slices.Clone(modules.eigengenes.Row(k)), rng: random.Nth(seed, i, "chance search"),
 			})
 		}
 		if err := searchAll(ctx, scrambled, searches, scramble); err != nil {
-			return modules, err
+			return nil, err
 		}
-		modules = modules.pick(slices.DeleteFunc(stats.Indices(len(searches)), func(k int) bool { return searches[k].matched() }))
+		kept = stats.Pick(kept, slices.DeleteFunc(stats.Indices(len(kept)), func(i int) bool { return searches[i].matched() }))
 	}
-	return modules, nil
+	return kept, nil
+}
+
+// withoutCovariates returns what the r² of a module's residuals with its eigengene is worth among scrambled genes,
+// which covariates have not drawn together. They do so in two ways.
+//
+// Regression spreads a peak over the other samples, alike in all genes that have it. So an eigengene that is
+// little but one peak loses the share that was spread: the sample's leverage, taken as twice the mean.
+// And on df degrees of freedom, chance exceeds r² about (1-r²)^(df/2) of the time. The result is as rare on all df.
+func withoutCovariates(r2 float64, eigengene []float64, covariates int) float64 {
+	spent, peak := float64(covariates)/float64(len(eigengene)-2), floats.Norm(eigengene, math.Inf(1))
+	inPeak := peak * peak / (1 - spent)
+	r2 *= 1 - min(1, 2*spent*inPeak*inPeak)
+	return 1 - math.Pow(max(0, 1-r2), 1-spent)
 }
 
 func turnSigns(rng *rand.Rand, x []float64) {

@@ -74,6 +74,7 @@ const (
 	OneSided     Fault = "fewer than 2 lncRNAs or 2 mRNAs"
 	Outliers     Fault = "driven by one or two samples"
 	NotRecurrent Fault = "found by too few chains"
+	ByChance     Fault = "no tighter than shuffled genes"
 )
 
 // The limits that a module must meet, besides those in FactorOptions.
@@ -165,6 +166,33 @@ func (f Factor) fault(o FactorOptions) Fault {
 		return NotRecurrent
 	}
 	return ""
+}
+
+// keepConsensus makes modules of the factors that the chains agree on, if chance does not explain them.
+// Chains can agree on noise, as they all fit the same noise.
+func (r *FactorResult) keepConsensus(ctx context.Context, chains [][]Factor, genes *expr.Matrix, o FactorOptions) error {
+	factors, unit := consensus(chains, o), corr.Unit(genes.Values)
+	var candidates []*Factor
+	var members [][]int
+	for k, f := range factors {
+		if f.Fault == "" {
+			candidates, members = append(candidates, &factors[k]), append(members, f.Members)
+		}
+	}
+	modules, err := summarise(ctx, unit, members)
+	if err != nil {
+		return err
+	}
+	kept, err := beyondChance(ctx, unit, genes.Covariates, modules, o.Seed)
+	if err != nil {
+		return err
+	}
+	for k, f := range candidates {
+		if !slices.Contains(kept, k) {
+			f.Fault = ByChance
+		}
+	}
+	return r.keep(ctx, factors, genes)
 }
 
 // keep orders and names the factors that have members, and makes modules of the faultless.

@@ -58,7 +58,7 @@ func NMF(ctx context.Context, cohort *expr.Cohort, o FactorOptions) (*FactorResu
 		r.Traces, r.Converged = append(r.Traces, run.Explained), r.Converged && run.Converged
 		chains = append(chains, nmfFactors(run, unit, sds, cohort.Genes.FreeSamples()-2, o))
 	}
-	return r, r.keep(ctx, consensus(chains, o), cohort.Genes)
+	return r, r.keepConsensus(ctx, chains, cohort.Genes, o)
 }
 
 // nmfFactors returns the factors of one run, given the normalised rows that it

@@ -20,7 +20,8 @@ const MaxRHat = 1.1
 // SGFA finds overlapping modules by sparse group factor analysis, with one view for
 // each class of genes. It fits ten factors more than there are principal components
 // above noise. A gene belongs to a factor if its posterior mean loading is large
-// and almost surely not zero, and a factor is a module if most chains find it.
+// and almost surely not zero, and a factor is a module if most chains find it
+// and shuffled genes form no group about as tight.
 func SGFA(ctx context.Context, cohort *expr.Cohort, o FactorOptions) (*FactorResult, error) {
 	const spareFactors, sweeps = 10, 500
 	y, most, err := standardise(cohort.Genes, o)
@@ -44,7 +45,7 @@ func SGFA(ctx context.Context, cohort *expr.Cohort, o FactorOptions) (*FactorRes
 			factors[i] = append(factors[i], newFactor(c.Mean.W.Row(k), c.Mean.X.Row(k), c.Inclusion.Row(k), o))
 		}
 	}
-	return r, r.keep(ctx, consensus(factors, o), cohort.Genes)
+	return r, r.keepConsensus(ctx, factors, cohort.Genes, o)
 }
 
 // PublishedSGFA is the procedure of the LMSM paper: one chain of 5,000 sweeps from

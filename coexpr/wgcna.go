@@ -115,11 +115,12 @@ func WGCNA(ctx context.Context, genes *expr.Matrix, o WGCNAOptions) (*WGCNAResul
 	if err != nil {
 		return nil, err
 	}
-	if branches := len(modules.members); !o.AsPublished {
-		if modules, err = beyondChance(ctx, unit, modules, o.Seed); err != nil {
+	if !o.AsPublished {
+		kept, err := beyondChance(ctx, unit, genes.Covariates, modules, o.Seed)
+		if err != nil {
 			return nil, err
 		}
-		r.ByChance = branches - len(modules.members)
+		r.ByChance, modules = len(modules.members)-len(kept), modules.pick(kept)
 	}
 	r.Labels = hclust.Label(unit.Rows, modules.members)
 	for k, members := range modules.members {

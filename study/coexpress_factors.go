@@ -99,7 +99,7 @@ func (s *Coexpress) describeFactors(job *Job, found *coexpr.FactorResult) {
 		return
 	}
 	var reasons []string
-	for _, fault := range []coexpr.Fault{coexpr.NotRecurrent, coexpr.Outliers, coexpr.OneSided, coexpr.TooSmall} {
+	for _, fault := range []coexpr.Fault{coexpr.ByChance, coexpr.NotRecurrent, coexpr.Outliers, coexpr.OneSided, coexpr.TooSmall} {
 		if n := len(slices.DeleteFunc(slices.Clone(others), func(f coexpr.Factor) bool { return f.Fault != fault })); n > 0 {
 			reasons = append(reasons, words.Sprintf("%s (%d)", fault, n))
 		}
