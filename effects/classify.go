@@ -10,6 +10,8 @@ import (
 	"github.com/spicule-bio/spicule/enrich"
 	"github.com/spicule-bio/spicule/expr"
 	"github.com/spicule-bio/spicule/geneset"
+	"github.com/spicule-bio/spicule/internal/memory"
+	"github.com/spicule-bio/spicule/internal/parallel"
 	"github.com/spicule-bio/spicule/internal/words"
 	"github.com/spicule-bio/spicule/numeric/classifier"
 	"github.com/spicule-bio/spicule/stats"
@@ -104,6 +106,9 @@ func Classify(ctx context.Context, train, test *Labelled, modules []geneset.Set,
 	if err != nil {
 		return nil, err
 	}
+	if err := checkMemory(train, test, len(d.modules), o); err != nil {
+		return nil, err
+	}
 	if c.Trials, err = crossValidate(ctx, train, d, o); err != nil {
 		return nil, err
 	}
@@ -152,6 +157,22 @@ func checkCohorts(train, test *Labelled, folds int) error {
 			words.Count(len(test.Classes.Of), "sample"), LeastCohort)
 	}
 	return nil
+}
+
+// checkMemory counts the expression, the scores of three views, and for each model in training two copies of one and a forest.
+func checkMemory(train, test *Labelled, modules int, o ClassifyOptions) error {
+	const treeBytes = 12 // for each sample, if the classes are hard to tell apart
+	const mostAtOnce = 6 // a model for each view
+	samples, bytes := len(train.Genes.Samples), 8*len(train.Genes.Genes)*len(train.Genes.Samples)
+	if test != nil {
+		samples, bytes = samples+len(test.Genes.Samples), bytes+2*8*len(test.Genes.Genes)*len(test.Genes.Samples)
+	}
+	eachModel := 2 * 8 * modules
+	if slices.Contains(o.Models, classifier.Forest) {
+		eachModel += treeBytes * o.Trees
+	}
+	bytes += samples * (3*8*modules + min(parallel.Workers(), mostAtOnce)*eachModel)
+	return memory.Check(bytes, fmt.Sprintf("classifying %d samples by %s", samples, words.Count(modules, "module")), "give fewer modules, --trees or --threads")
 }
 
 // design settles which features are compared. Single genes and miRNAs must be measured in both cohorts.

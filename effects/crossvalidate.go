@@ -14,7 +14,7 @@ import (
 )
 
 // crossValidate tries every kind of model on every view, all on the same folds.
-// Folds take turns, so that only one copy of the expression is held at a time.
+// Folds take turns, so that only one set of scores is held at a time.
 func crossValidate(ctx context.Context, c *Labelled, d *design, o ClassifyOptions) ([]*Trial, error) {
 	task := progress.Start(ctx, "Cross-validating", o.Repeats*o.Folds)
 	defer task.Done()
@@ -28,7 +28,7 @@ func crossValidate(ctx context.Context, c *Labelled, d *design, o ClassifyOption
 				task.Add(1)
 				continue
 			}
-			reference, err := enrich.Fit(ctx, c.Genes.PickSamples(train), o.scoring())
+			reference, err := enrich.FitOn(ctx, c.Genes, train, o.scoring())
 			if err != nil {
 				return nil, err
 			}

@@ -29,15 +29,23 @@ type Reference struct {
 
 // Fit learns a reference from a cohort. For GSVA it leaves out constant genes.
 func Fit(ctx context.Context, m *expr.Matrix, o Options) (*Reference, error) {
+	return FitOn(ctx, m, stats.Indices(len(m.Samples)), o)
+}
+
+// FitOn is Fit for some of a cohort's samples, such as those outside a fold. It makes no copy of them.
+func FitOn(ctx context.Context, m *expr.Matrix, samples []int, o Options) (*Reference, error) {
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
-	if len(m.Samples) < 2 && o.Method != SSGSEA {
+	if len(samples) < 2 && o.Method != SSGSEA {
 		return nil, fmt.Errorf("%s compares samples with each other, so it needs at least two: for a single sample use ssgsea, or predict with a model", o.Method)
 	}
 	rows := stats.Indices(len(m.Genes))
 	if o.Method == GSVA {
-		rows = slices.DeleteFunc(rows, func(i int) bool { return stats.Constant(m.Values.Row(i)) })
+		rows = slices.DeleteFunc(rows, func(i int) bool {
+			row := m.Values.Row(i)
+			return !slices.ContainsFunc(samples, func(j int) bool { return row[j] != row[samples[0]] })
+		})
 	}
 	r := &Reference{
 		Method: o.Method, GSVAScore: o.GSVAScore, Genes: stats.Pick(m.Genes, rows),
@@ -47,8 +55,12 @@ func Fit(ctx context.Context, m *expr.Matrix, o Options) (*Reference, error) {
 		r.Curves = make([]Curve, len(rows))
 	}
 	err := parallel.Blocks(ctx, len(rows), 128, func(from, to int) error {
+		x := make([]float64, len(samples))
 		for g := from; g < to; g++ {
-			x := m.Values.Row(rows[g])
+			row := m.Values.Row(rows[g])
+			for k, j := range samples {
+				x[k] = row[j]
+			}
 			r.Means[g], r.SDs[g] = stats.MeanSD(x)
 			if o.Method == GSVA {
 				r.Curves[g] = fitCurve(x, r.SDs[g]*bandwidth)
