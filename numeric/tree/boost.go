@@ -100,8 +100,10 @@ func (r Round) AddTo(margins matrix.Dense, x Data) {
 }
 
 func (t Tree) addTo(sums []float64, x Data) {
-	for i := range sums {
-		sums[i] += float64(t.answer(x, i))
+	answers := make([]float32, len(sums))
+	t.answer(answers, x, walkers(make([]walker, len(sums)), 0, len(sums)))
+	for i, answer := range answers {
+		sums[i] += float64(answer)
 	}
 }
 

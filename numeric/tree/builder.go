@@ -139,15 +139,20 @@ func (b *builder) choosePivots(items []kernel.Item) {
 
 func (b *builder) try(features []int32, items []kernel.Item) split {
 	kernel.SearchSplits(b.x.Data, b.x.Stride, features, items, b.runs, &b.search)
-	// Scores are not negative, so their bits compare as they do. Ties, which are
-	// common in small nodes, go to the first pivot from a random one on.
-	var top uint64
-	first := uint64(b.rng.Uint32())
-	for p, score := range &b.search.Scores {
-		top = max(top, uint64(math.Float32bits(score))<<32|(uint64(p)+first)%kernel.Pivots)
-	}
-	p := (top - first) % kernel.Pivots
+	p := highest(&b.search.Scores, uint64(b.rng.Uint32()))
 	return split{b.search.Features[p], b.search.Samples[p], b.search.Scores[p]}
+}
+
+// highest returns the place of the best score. Ties, which are common in small nodes, go by a random turn.
+// Where it could see the result used as an index, the compiler would branch, and mispredict.
+//
+//go:noinline
+func highest(scores *[kernel.Pivots]float32, turn uint64) uint64 {
+	var top uint64
+	for p, score := range scores { // they are not negative, so their bits compare as they do
+		top = max(top, uint64(math.Float32bits(score))<<32|(uint64(p)+turn)%kernel.Pivots)
+	}
+	return (top - turn) % kernel.Pivots
 }
 
 // around returns the items that lie between the thresholds tried next below and next above s.
@@ -160,32 +165,27 @@ func (b *builder) around(items []kernel.Item, s split) []kernel.Item {
 		below, above = min(below, at-k-1), min(above, k-at-1)
 	}
 	low, high := at-min(below, at), at+min(above, ^at)
-	n := 0
-	for _, item := range items {
-		b.spare[n] = item
-		if key(column[item.Sample])-low <= high-low {
-			n++
-		}
+	n, spare := 0, b.spare
+	for i := range items {
+		spare[n] = items[i]
+		n += one[int](key(column[items[i].Sample])-low <= high-low)
 	}
-	return b.spare[:n]
+	return spare[:n]
 }
 
 // partition moves the left side's items to the front, keeping their order. It
 // returns their number, and a threshold midway between the sides.
 func (b *builder) partition(items []kernel.Item, s split) (left int, threshold float32) {
-	column, spare := b.x.Row(int(s.feature)), b.spare
+	column, spare := b.x.Row(int(s.feature)), b.spare[:len(items)]
 	low := column[s.pivot]
-	at, gap, right := key(low), uint32(math.MaxUint32), 0
-	for _, item := range items {
-		v := column[item.Sample]
-		items[left], spare[right] = item, item
-		goesRight := 0
-		if v > low {
-			goesRight = 1
-		}
-		left, right, gap = left+1-goesRight, right+goesRight, min(gap, key(v)-at-1)
+	at, gap := key(low), uint32(math.MaxUint32)
+	for i := range items {
+		v := column[items[i].Sample]
+		spare[i-left] = items[i]
+		items[left] = items[i]
+		left, gap = left+one[int](v <= low), min(gap, key(v)-at-1)
 	}
-	copy(items[left:], spare[:right])
+	copy(items[left:], spare)
 	high := fromKey(at + gap + 1)
 	if middle := low/2 + high/2; low <= middle && middle < high {
 		return left, middle

@@ -116,12 +116,17 @@ func (g grower) bootstrap(tree int, counts []int32) *rand.Rand {
 // have with endless trees: squares of vote shares are taken over distinct trees.
 func (g grower) outOfBagLoss(f *Forest) (loss float64) {
 	votes, counts := matrix.New(g.x.Cols, f.Classes), make([]int32, g.x.Cols)
+	answers, outside, walking := make([]float32, g.x.Cols), make([]walker, g.x.Cols), make([]walker, g.x.Cols)
 	for t, tree := range f.Trees {
 		g.bootstrap(t, counts)
+		n := 0
 		for i, count := range counts {
-			if count == 0 {
-				votes.Row(i)[int(tree.answer(g.x, i))]++
-			}
+			outside[n] = walker{sample: int32(i)}
+			n += one[int](count == 0)
+		}
+		tree.answer(answers, g.x, walking[:copy(walking, outside[:n])])
+		for _, w := range outside[:n] {
+			votes.Row(int(w.sample))[int(answers[w.sample])]++
 		}
 	}
 	for i, label := range g.labels {
@@ -138,11 +143,13 @@ func (g grower) outOfBagLoss(f *Forest) (loss float64) {
 
 // Probabilities returns a row for each sample, with each class's share of the votes.
 func (f *Forest) Probabilities(x Data) matrix.Dense {
-	shares := matrix.New(x.Cols, f.Classes)
+	shares, answers := matrix.New(x.Cols, f.Classes), make([]float32, x.Cols)
 	parallel.Briefly(x.Cols, 128, func(from, to int) {
+		room := make([]walker, to-from)
 		for _, tree := range f.Trees {
+			tree.answer(answers, x, walkers(room, from, to))
 			for i := from; i < to; i++ {
-				shares.Data[i*f.Classes+int(tree.answer(x, i))]++
+				shares.Data[i*f.Classes+int(answers[i])]++
 			}
 		}
 	})

@@ -24,16 +24,40 @@ type Node struct {
 	gain    float32
 }
 
-// answer returns the value of the leaf that a sample reaches.
-func (t Tree) answer(x Data, sample int) float32 {
-	at := int32(0)
-	for t[at].Right != 0 {
-		node := &t[at]
-		if at++; x.At(int(node.Feature), sample) > node.Value {
-			at = node.Right
-		}
+// walker is a sample on its way down a tree.
+type walker struct{ sample, at int32 }
+
+// walkers returns the samples in [from, to), at the root. It reuses the memory of old.
+func walkers(old []walker, from, to int) []walker {
+	old = old[:0]
+	for i := from; i < to; i++ {
+		old = append(old, walker{sample: int32(i)})
 	}
-	return t[at].Value
+	return old
+}
+
+// answer sets answers[i] to the value of the leaf that sample i reaches, and uses up the walkers.
+// They take their steps in turn, so that none waits for memory, and no branch depends on their way.
+func (t Tree) answer(answers []float32, x Data, walking []walker) {
+	for len(walking) > 0 {
+		n := 0
+		for _, w := range walking {
+			node := &t[w.at]
+			answers[w.sample] = node.Value
+			w.at += 1 + one[int32](x.At(int(node.Feature), int(w.sample)) > node.Value)*(node.Right-w.at-1)
+			walking[n] = w
+			n += one[int](node.Right != 0)
+		}
+		walking = walking[:n]
+	}
+}
+
+// one turns a condition into a number without a branch.
+func one[N int | int32](condition bool) N {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 // check returns an error unless every path through t ends in a leaf.
@@ -42,7 +66,7 @@ func (t Tree) check(features int) error {
 		return errors.New("a tree is empty")
 	}
 	for at, node := range t {
-		if node.Right != 0 && (int(node.Right) <= at || int(node.Right) >= len(t) || node.Feature < 0 || int(node.Feature) >= features) {
+		if node.Right != 0 && (int(node.Right) <= at || int(node.Right) >= len(t)) || node.Feature < 0 || int(node.Feature) >= features {
 			return errors.New("a tree points to a node or feature that is not there")
 		}
 	}

@@ -80,8 +80,10 @@ func TestASmallNodeTakesTheBestGiniSplit(t *testing.T) {
 		if got := float64(tree[0].gain); math.Abs(got-want) > 1e-5 {
 			t.Errorf("seed %d: gain %g, want %g", seed, got, want)
 		}
-		for i := range n {
-			if int(tree.answer(x, i)) != 3*i/n {
+		answers := make([]float32, n)
+		tree.answer(answers, x, walkers(nil, 0, n))
+		for i, answer := range answers {
+			if int(answer) != 3*i/n {
 				t.Errorf("seed %d: sample %d is in a leaf of another class", seed, i)
 			}
 		}
