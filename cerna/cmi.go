@@ -22,12 +22,13 @@ const (
 // The possible sides of a box form a binary tree. Interval 1 holds every rank, and
 // the halves of interval i are 2i and 2i+1.
 type estimator struct {
-	words, room int          // that a set of samples uses, and takes up
-	leaves      int          // the number of the finest intervals, and so that of the first
-	leafOf      []int        // each rank
-	logLength   []float64    // of each interval
-	log         []float64    // of each count
-	parts       [][8]octants // scratch, by depth
+	words, room int       // that a set of samples uses, and takes up
+	leaves      int       // the number of the finest intervals, and so that of the first
+	leafAt      []int     // where the set of each rank's finest interval begins
+	logLength   []float64 // of each interval
+	log         []float64 // of each count
+	mostEven    []int64   // likewise
+	boxes       []box     // scratch, by depth
 }
 
 // intervals holds, as bits, the samples in each interval of one variable.
@@ -35,7 +36,7 @@ type intervals []uint64
 
 func newEstimator(samples int) *estimator {
 	depth := max(bits.Len(uint((samples-1)/smallBox)), 1)
-	e := &estimator{words: (samples + 63) / 64, leaves: 1 << depth, log: []float64{0}, parts: make([][8]octants, depth)}
+	e := &estimator{words: (samples + 63) / 64, leaves: 1 << depth, log: []float64{0}, mostEven: []int64{mostEven(0)}, boxes: make([]box, depth)}
 	e.room = (e.words + kernel.OctantBlock - 1) / kernel.OctantBlock * kernel.OctantBlock
 	e.logLength = make([]float64, 2*e.leaves)
 	for rank := range samples {
@@ -48,7 +49,8 @@ func newEstimator(samples int) *estimator {
 			}
 			e.logLength[interval] = math.Log(float64(high - low + 1))
 		}
-		e.leafOf, e.log = append(e.leafOf, interval), append(e.log, math.Log(float64(rank+1)))
+		e.leafAt = append(e.leafAt, interval*e.room)
+		e.log, e.mostEven = append(e.log, math.Log(float64(rank+1))), append(e.mostEven, mostEven(rank+1))
 	}
 	return e
 }
@@ -59,54 +61,64 @@ func (e *estimator) sort(old intervals, ranks, order []int32) intervals {
 	size := 2 * e.leaves * e.room
 	v := slices.Grow(old[:0], size)[:size]
 	clear(v[size/2:])
-	for i, sample := range order {
-		v[e.leafOf[ranks[sample]]*e.room+i>>6] |= 1 << (i & 63)
+	leafAt := e.leafAt
+	for w := range e.words {
+		words, bit := v[w:], uint64(1)
+		for _, sample := range order[64*w : min(64*w+64, len(order))] {
+			words[leafAt[ranks[sample]]] |= bit
+			bit <<= 1
+		}
 	}
-	room, words := e.room, e.words
+	type block = [kernel.OctantBlock]uint64
 	for i := e.leaves - 1; i > 1; i-- {
-		whole, low, high := v[i*room:][:words], v[2*i*room:][:words], v[(2*i+1)*room:][:words]
-		for w := range whole {
-			whole[w] = low[w] | high[w]
+		for w := 0; w < e.room; w += len(block{}) {
+			a, b, whole := (*block)(v[2*i*e.room+w:]), (*block)(v[(2*i+1)*e.room+w:]), (*block)(v[i*e.room+w:])
+			whole[0], whole[1], whole[2], whole[3] = a[0]|b[0], a[1]|b[1], a[2]|b[2], a[3]|b[3]
+			whole[4], whole[5], whole[6], whole[7] = a[4]|b[4], a[5]|b[5], a[6]|b[6], a[7]|b[7]
 		}
 	}
 	return v
 }
 
-func (e *estimator) halves(v intervals, i int) []uint64 { return v[2*i*e.room:][:2*e.room] }
-
 // cmi returns I(x; y | z) in nats.
 func (e *estimator) cmi(x, y, z intervals) float64 {
-	var whole octants
-	kernel.Octants((*[16]int32)(&whole), e.halves(x, 1), e.halves(y, 1), e.halves(z, 1), e.words)
-	return e.cut(&[3]intervals{x, y, z}, &whole, 1, 1, 1, 0) / float64(len(e.leafOf))
+	return e.cut(&[3]intervals{x, y, z}, 1, 1, 1, 0) / float64(len(e.leafAt))
 }
 
 // cut returns what the octants of a box add to the estimate. One that is not cut in
 // turn adds q·log(q·n(z)/(n(xz)·n(yz))), for q samples inside it and n within those of its sides.
-func (e *estimator) cut(v *[3]intervals, box *octants, x, y, z, depth int) (sum float64) {
-	parts := &e.parts[depth]
-	for o, q := range box[:8] { // all are counted before any is judged, so that the counting overlaps
-		if q > smallBox {
-			kernel.Octants((*[16]int32)(&parts[o]), e.halves(v[0], 2*x+o&1), e.halves(v[1], 2*y+o>>1&1), e.halves(v[2], 2*z+o>>2), e.words)
-		}
+func (e *estimator) cut(v *[3]intervals, x, y, z, depth int) (sum float64) {
+	box, half, quarter := &e.boxes[depth], 2*e.room, 4*e.room
+	counts := &box.counts
+	kernel.Octants(counts, v[0][x*half:][:half], v[1][y*half:], v[2][z*half:], e.words)
+	var large uint8 // a bit for each octant
+	for _, q := range counts[:8] {
+		large = large>>1 | uint8((smallBox-q)>>31)&0x80
 	}
-	for o, q := range box[:8] {
-		i, j, k := o&1, o>>1&1, o>>2
-		if q > smallBox && parts[o].uneven(int(q)) {
-			sum += e.cut(v, &parts[o], 2*x+i, 2*y+j, 2*z+k, depth+1)
+	if large != 0 {
+		kernel.OctantSquares(&box.squares, v[0][x*quarter:][:quarter], v[1][y*quarter:], v[2][z*quarter:], e.words, large)
+	}
+	log, even := e.log, e.mostEven
+	for o, q := range counts[:8] {
+		if k := o >> 2; box.squares[o] > even[q] {
+			sum += e.cut(v, 2*x+o&1, 2*y+o>>1&1, 2*z+k, depth+1)
 		} else {
-			sum += float64(q) * (e.log[q] + e.logLength[2*z+k] - e.log[box[8+i+2*k]] - e.log[box[12+j+2*k]])
+			sum += float64(q) * (log[q] + e.logLength[2*z+k] - log[counts[8+o&1+2*k]] - log[counts[12+o>>1]])
 		}
 	}
 	return sum
 }
 
-// octants holds the counts of a box, as [kernel.Octants] sets them.
-type octants [16]int32
+// box holds what [kernel.Octants] and [kernel.OctantSquares] find in a box.
+type box struct {
+	counts  [16]int32
+	squares [8]int64
+}
 
-// uneven reports whether a box of q samples is to be cut.
-func (c *octants) uneven(q int) bool {
-	square := func(i int) int { return int(c[i]) * int(c[i]) }
-	squares := square(0) + square(1) + square(2) + square(3) + square(4) + square(5) + square(6) + square(7)
-	return float64(8*squares-q*q) > evenChiSquare*float64(q)
+// mostEven returns the greatest sum of squares of the counts in its octants at which a box of q samples is not cut.
+func mostEven(q int) int64 {
+	if q <= smallBox {
+		return math.MaxInt64
+	}
+	return (int64(evenChiSquare*float64(q)) + int64(q)*int64(q)) / 8
 }

@@ -80,7 +80,7 @@ func (s *search) ranks(x []float64, name string) []int32 {
 }
 
 func (d *information) load(a, b int32, miRNAs []int32) {
-	order := stats.IndicesOf[int32](len(d.leafOf))
+	order := stats.IndicesOf[int32](len(d.leafAt))
 	d.pair, d.miRNAs = [2]int32{a, b}, slices.Grow(d.miRNAs[:0], len(miRNAs))[:len(miRNAs)]
 	d.arrange(d.versions[geneA:], order)
 	for j, m := range miRNAs {

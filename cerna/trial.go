@@ -93,9 +93,10 @@ func combinedP(values matrix.Dense, twoSided bool) float64 {
 	for j := range triplets.Rows {
 		mean, variance := stats.MeanVariance(triplets.Row(j))
 		for i, v := range triplets.Row(j) {
-			if v > mean || twoSided {
-				statistics[i] += (v - mean) * (v - mean) / max(variance, redundant)
+			if v -= mean; !twoSided {
+				v = (v + math.Abs(v)) / 2 // max(v, 0), with no branch
 			}
+			statistics[i] += v * v / max(variance, redundant)
 		}
 	}
 	return float64(reaching(statistics, statistics[0]*(1-1e-9))) / float64(values.Rows)

@@ -6,3 +6,6 @@ package kernel
 
 //go:noescape
 func octantsAVX512(counts *[16]int32, x []uint64, y []uint64, z []uint64, words int)
+
+//go:noescape
+func octantSquaresAVX512(squares *[8]int64, x []uint64, y []uint64, z []uint64, words int, wanted uint8)

@@ -1,4 +1,4 @@
-// Command octants generates the AVX-512 kernel that counts the overlaps of sets of bits.
+// Command octants generates the AVX-512 kernels that count the overlaps of sets of bits.
 package main
 
 import (
@@ -13,6 +13,13 @@ var u = isa.AVX512F64
 
 func main() {
 	build.ConstraintExpr("!purego")
+	octants()
+	octantSquares()
+	build.Generate()
+}
+
+// octants gives each lane a word.
+func octants() {
 	build.TEXT("octantsAVX512", build.NOSPLIT, "func(counts *[16]int32, x, y, z []uint64, words int)")
 	build.Pragma("noescape")
 	sums := make([]reg.VecVirtual, 8) // two counts in each 64 bits
@@ -43,7 +50,48 @@ func main() {
 	}
 	build.VMOVDQU64(sums[0], operand.Mem{Base: isa.Word("counts")})
 	isa.End()
-	build.Generate()
+}
+
+// octantSquares gives each lane an octant, so that no lanes need adding up.
+func octantSquares() {
+	build.TEXT("octantSquaresAVX512", build.NOSPLIT, "func(squares *[8]int64, x, y, z []uint64, words int, wanted uint8)")
+	build.Pragma("noescape")
+	sums := make([]reg.VecVirtual, 8)
+	for i := range sums {
+		sums[i] = u.Zero()
+	}
+	var upper [3]reg.OpmaskVirtual // the octants in the second set of each side
+	for side, lanes := range []uint32{0xaa, 0xcc, 0xf0} {
+		bits := build.GP32()
+		build.MOVL(operand.U32(lanes), bits)
+		upper[side] = build.K()
+		build.KMOVW(bits, upper[side])
+	}
+	sets := []reg.Register{isa.Base("x"), isa.Base("y"), isa.Base("z")}
+	room, thrice, end := isa.Len("x"), build.GP64(), isa.Word("words") // the room of a set is 2·len bytes
+	build.LEAQ(operand.Mem{Base: room, Index: room, Scale: 2}, thrice)
+	build.LEAQ(operand.Mem{Base: sets[0], Index: end, Scale: 8}, end)
+	isa.While("word", sets[0], end, func() {
+		var halves [3][2]reg.VecVirtual
+		for side, set := range sets {
+			halves[side] = [2]reg.VecVirtual{u.Broadcast(operand.Mem{Base: set}), u.Broadcast(operand.Mem{Base: set, Index: room, Scale: 2})}
+			build.VBROADCASTSD(operand.Mem{Base: set, Index: room, Scale: 4}, upper[side], halves[side][0])
+			build.VBROADCASTSD(operand.Mem{Base: set, Index: thrice, Scale: 2}, upper[side], halves[side][1])
+			build.ADDQ(operand.U8(8), set)
+		}
+		for jk := range 4 {
+			yz := apply(build.VPANDQ, halves[1][jk&1], halves[2][jk>>1])
+			for i, x := range halves[0] {
+				build.VPADDQ(apply(build.VPOPCNTQ, apply(build.VPANDQ, x, yz)), sums[2*jk+i], sums[2*jk+i])
+			}
+		}
+	})
+	total := u.Zero()
+	for _, sum := range sums {
+		build.VPADDQ(apply(build.VPMULUDQ, sum, sum), total, total)
+	}
+	build.VMOVDQU64(total, operand.Mem{Base: isa.Word("squares")})
+	isa.End()
 }
 
 type instruction = func(...operand.Op)
