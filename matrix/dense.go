@@ -133,13 +133,19 @@ func Stack[T Float](parts ...Of[T]) Of[T] {
 // Convert returns a copy of m in another precision.
 func Convert[To, From Float](m Of[From]) Of[To] {
 	out := NewOf[To](m.Rows, m.Cols)
+	ConvertInto(out, m)
+	return out
+}
+
+// ConvertInto sets dst to m, which may have another precision.
+func ConvertInto[To, From Float](dst Of[To], m Of[From]) {
+	mustFit(dst.Rows == m.Rows && dst.Cols == m.Cols)
 	for i := range m.Rows {
-		dst := out.Row(i)
-		for j, v := range m.Row(i) {
-			dst[j] = To(v)
+		row := dst.Row(i)
+		for j, v := range m.Row(i)[:len(row)] {
+			row[j] = To(v)
 		}
 	}
-	return out
 }
 
 // Dot returns the inner product of x and the start of y.

@@ -14,7 +14,8 @@ const (
 	samplesPerBlock   = 48
 )
 
-// data is the matrix, laid out once for all chains.
+// data is the matrix, laid out once for all chains. Products with it are most of a
+// sweep's work, and are made in single precision: their rounding is far below the noise.
 type data struct {
 	y              matrix.Dense
 	views          []view
@@ -44,12 +45,12 @@ type view struct {
 type variableBlock struct {
 	span
 	view int
-	yT   *matrix.Packed[float64] // samples by the block's variables
+	yT   *matrix.Packed[float32] // samples by the block's variables
 }
 
 type sampleBlock struct {
 	span
-	y []*matrix.Packed[float64] // for each view, its variables by the block's samples
+	y []*matrix.Packed[float32] // for each view, its variables by the block's samples
 }
 
 var errViews = errors.New("the views must be non-empty and cover the rows of the data")
@@ -62,18 +63,19 @@ func newData(y matrix.Dense, sizes []int) (*data, error) {
 	if len(sizes) == 0 || slices.Min(sizes) < 1 || end != y.Rows {
 		return nil, errViews
 	}
+	single := matrix.Convert[float32](y)
 	for g, v := range d.views {
 		for j := v.from; j < v.to; j++ {
 			d.views[g].squares += matrix.Dot(y.Row(j), y.Row(j))
 		}
 		for _, s := range v.cut(variablesPerBlock) {
-			d.variableBlocks = append(d.variableBlocks, variableBlock{s, g, matrix.PackT(y.SliceRows(s.from, s.to))})
+			d.variableBlocks = append(d.variableBlocks, variableBlock{s, g, matrix.PackT(single.SliceRows(s.from, s.to))})
 		}
 	}
 	for _, s := range (span{0, y.Cols}).cut(samplesPerBlock) {
 		block := sampleBlock{span: s}
 		for _, v := range d.views {
-			block.y = append(block.y, matrix.Pack(s.of(y.SliceRows(v.from, v.to))))
+			block.y = append(block.y, matrix.Pack(single.SliceRows(v.from, v.to).SliceCols(s.from, s.to)))
 		}
 		d.sampleBlocks = append(d.sampleBlocks, block)
 	}

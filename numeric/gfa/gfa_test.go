@@ -81,10 +81,7 @@ func TestDrawsFollowTheExactPosterior(t *testing.T) {
 
 func TestRareEventsKeepTheirOdds(t *testing.T) {
 	const draws, chance = 2_000_000, 1e-4
-	rng, hits := random.New(1), 0
-	for range draws {
-		hits += happens(logit(chance), rng.Uint64())
-	}
+	hits := len(choose(make([]int32, draws), make([]float64, draws), logit(chance), 1, random.New(1)))
 	sharedtest.Near(t, "hits", []float64{float64(hits)}, []float64{draws * chance}, 45)
 }
 

@@ -39,6 +39,7 @@ type sampler struct {
 	wGrams       []matrix.Dense // by view
 	wy           []matrix.Dense // W·y, by view
 	xGram        matrix.Dense
+	singleW      matrix.Of[float32]
 }
 
 func newSampler(d *data, components int, seed uint64, chain int) *sampler {
@@ -69,6 +70,7 @@ func newSampler(d *data, components int, seed uint64, chain int) *sampler {
 
 func (s *sampler) makeRoom(k int) {
 	s.wUsed, s.xUsed, s.blockGrams, s.wGrams, s.wy = nil, nil, nil, nil, nil
+	s.singleW = matrix.NewOf[float32](k, s.y.Rows)
 	for range s.variableBlocks {
 		s.wUsed, s.blockGrams = append(s.wUsed, make([]usage, k)), append(s.blockGrams, matrix.New(k, k))
 	}
@@ -107,11 +109,13 @@ func (s *sampler) drawW(ctx context.Context) error {
 	for g := range laws {
 		laws[g] = newRegression(s.xGram, s.noise[g], s.wPriors[g])
 	}
+	x := matrix.Convert[float32](s.X)
 	return inRooms(ctx, len(s.variableBlocks), func(i int, room *room) {
 		block := s.variableBlocks[i]
 		w, target := block.of(s.W), room.matrix(s.W.Rows, block.size())
-		block.yT.Mul(target, s.X)
+		room.mul(target, x, block.yT)
 		laws[block.view].draw(w, target, s.wUsed[i], s.variableRNGs[i], room)
+		matrix.ConvertInto(s.singleW.SliceCols(block.from, block.to), w)
 		room.packed.SetT(w).Mul(s.blockGrams[i], w)
 	})
 }
@@ -128,7 +132,7 @@ func (s *sampler) drawX(ctx context.Context) error {
 	err := inRooms(ctx, len(s.sampleBlocks), func(i int, room *room) {
 		block := s.sampleBlocks[i]
 		for g, v := range s.views {
-			block.y[g].Mul(block.of(s.wy[g]), v.of(s.W))
+			room.mul(block.of(s.wy[g]), s.singleW.SliceCols(v.from, v.to), block.y[g])
 		}
 		target := s.weighViews(room.matrix(k, block.size()), s.wy, block.span)
 		law.draw(block.of(s.X), target, s.xUsed[i], s.sampleRNGs[i], room)

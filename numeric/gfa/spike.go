@@ -3,6 +3,7 @@ package gfa
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"sync"
 
 	"github.com/spicule-bio/spicule/matrix"
@@ -39,8 +40,9 @@ func newRegression(gram matrix.Dense, weight float64, priors []slab) regression 
 
 // room is a thread's scratch space.
 type room struct {
-	packed matrix.Packed[float64]
-	cells  []float64
+	packed  matrix.Packed[float64]
+	cells   []float64
+	singles []float32
 }
 
 var rooms = sync.Pool{New: func() any { return new(room) }}
@@ -50,6 +52,14 @@ func (r *room) matrix(rows, cols int) matrix.Dense {
 		r.cells = make([]float64, rows*cols)
 	}
 	return matrix.Wrap(rows, cols, r.cells)
+}
+
+// mul sets dst to a·b.
+func (r *room) mul(dst matrix.Dense, a matrix.Of[float32], b *matrix.Packed[float32]) {
+	r.singles = slices.Grow(r.singles[:0], dst.Rows*dst.Cols)[:dst.Rows*dst.Cols]
+	product := matrix.Wrap(dst.Rows, dst.Cols, r.singles)
+	b.Mul(product, a)
+	matrix.ConvertInto(dst, product)
 }
 
 // draw replaces each row of b in turn, given the others. Each column is a
@@ -79,18 +89,14 @@ func (r regression) drawRow(k int, b, target []float64, rng *rand.Rand) usage {
 	sd := 1 / math.Sqrt(precision)
 	priorOdds := logit(prior.Share) + math.Log(prior.Precision/precision)/2
 
-	var chosen [max(variablesPerBlock, samplesPerBlock) + 1]int32
-	n, scale := 0, r.weight*sd
-	for j, t := range target {
-		z := scale * t // the posterior mean, in standard deviations
-		chosen[n] = int32(j)
-		n += happens(priorOdds+z*z/2, rng.Uint64())
-	}
+	scale := r.weight * sd // makes a target the posterior mean, in standard deviations
+	var room [max(variablesPerBlock, samplesPerBlock)]int32
+	chosen := choose(room[:], target, priorOdds, scale*scale/2, rng)
 	clear(b)
-	for _, j := range chosen[:n] {
+	for _, j := range chosen {
 		b[j] = sd * (scale*target[j] + rng.NormFloat64())
 	}
-	return usage{n, matrix.Dot(b, b)}
+	return usage{len(chosen), matrix.Dot(b, b)}
 }
 
 func logit(p float64) float64 { return math.Log(p / (1 - p)) }
@@ -105,15 +111,24 @@ var logits = func() (table [1<<logitBits + 1]float64) {
 	return table
 }()
 
-// happens returns 1 with the given log odds, and otherwise 0. The leading random
-// bits nearly always settle that without a logarithm.
-func happens(logOdds float64, bits uint64) int {
-	i := bits >> (64 - logitBits)
-	surely := count(logOdds >= logits[i+1])
-	if surely != count(logOdds >= logits[i]) {
-		return count(logOdds > logit(float64(bits>>11)/(1<<53)))
+// choose lists each j with the log odds base + factor·x[j]². The leading bits of a uniform
+// number nearly always settle that without a logarithm, so one word serves for several.
+func choose(list []int32, x []float64, base, factor float64, rng *rand.Rand) []int32 {
+	const perWord, steps = 64 / logitBits, 1 << logitBits
+	n := 0
+	for from := 0; from < len(x); from += perWord {
+		bits := rng.Uint64()
+		for j := from; j < min(from+perWord, len(x)); j++ {
+			logOdds, i := base+factor*x[j]*x[j], bits%steps
+			happens := count(logOdds >= logits[i+1])
+			if happens != count(logOdds >= logits[i]) {
+				happens = count(logOdds > logit((float64(i)+rng.Float64())/steps))
+			}
+			list[n] = int32(j)
+			n, bits = n+happens, bits/steps
+		}
 	}
-	return surely
+	return list[:n]
 }
 
 func nonZero(x float64) int { return count(math.Float64bits(x) != 0) }
