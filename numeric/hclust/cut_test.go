@@ -73,3 +73,29 @@ func TestAPieceEndsAfterALongRunOfLowLeaves(t *testing.T) {
 		}
 	}
 }
+
+// The core of ten leaves is their first eight. It may scatter over 0.64 of the way up to the ceiling of 0.99.
+func TestALoneBranchIsAClusterOnlyIfItsCoreIsTight(t *testing.T) {
+	for spread, want := range map[float64]int{0.65: 1, 0.66: 0} {
+		joins := slices.Concat([]float64{0, 0}, slices.Repeat([]float64{spread}, 8), []float64{1})
+		tree := Tree{{0, 1, 0}}
+		for leaf := 2; leaf < len(joins); leaf++ {
+			tree = append(tree, Merge{leaf, len(joins) + leaf - 2, joins[leaf]})
+		}
+		got := tree.HybridCut(func(i, j int) float64 { return joins[max(i, j)] }, 10, 0)
+		if !slices.Equal(got, append(slices.Repeat([]int{want}, 10), 0)) {
+			t.Errorf("a spread of %g gave %v", spread, got)
+		}
+	}
+}
+
+func TestAClusterAdoptsWithinItsDiameterAboveTheCeiling(t *testing.T) {
+	toEarlier := []float64{0, 0.7, 0.6, 0.8}
+	h := hybrid{distance: func(i, j int) float64 { return toEarlier[max(i, j)] }, ceiling: 0.5}
+	cluster := &branch{leaves: []int{0, 1}, cluster: true}
+	h.offer([]int{2}, []*branch{cluster})
+	h.offer([]int{3}, []*branch{cluster})
+	if !slices.Equal(cluster.adopted, []int{2}) {
+		t.Errorf("it adopted %v", cluster.adopted)
+	}
+}

@@ -12,7 +12,7 @@ points <- function(seed, n = 120, dims = 3) {
   }))
 }
 
-cuts <- expand.grid(deep = 0:4, cut = c("tree", "hybrid"), size = c(5, 12), seed = 1:12)[4:1]
+cuts <- expand.grid(deep = 0:4, cut = c("tree", "hybrid"), size = c(5, 12), seed = c(1:11, 15))[4:1]
 cuts <- cuts[cuts$cut == "hybrid" | cuts$deep < 2, ]
 cuts$labels <- with(cuts, mapply(function(seed, size, cut, deep) {
   distance <- dist(points(seed)) / 4
