@@ -22,12 +22,13 @@ func TestScoreTellsPlantedCallsFromDecoysAndOthers(t *testing.T) {
 			{Name: "most", Genes: strings.Fields("a b c q")},
 			{Name: "half", Genes: strings.Fields("e f q")},
 			{Name: "wrong", Genes: strings.Fields("x y")},
+			{Name: "stray", Genes: strings.Fields("q r")},
 		},
 		Edges:    [][2]string{{"a", "b"}, {"e", "g"}, {"x", "z"}, {"a", "e"}, {"a", "q"}},
 		Pathways: map[string][]string{"most": {"near", "far"}, "half": {"near"}},
 	})
 	want := simulate.Score{
-		Modules:  simulate.Recovery{Planted: 2, Found: 1, Decoys: 1, Others: 1},
+		Modules:  simulate.Recovery{Planted: 2, Found: 1, Decoys: 1, Others: 2},
 		Edges:    simulate.Recovery{Planted: 9, Found: 2, Decoys: 1, Others: 2},
 		Pathways: simulate.Recovery{Planted: 1, Found: 1, Decoys: 1, Others: 1},
 	}
