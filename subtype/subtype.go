@@ -44,7 +44,7 @@ func (o Options) Check() error {
 
 // Call is the subtype of one sample.
 type Call struct {
-	Subtype      string    // empty if there is no call
+	Subtype      string    // the first of any that tie; empty if there is no call
 	Correlations []float64 // Spearman's, with each centroid
 	Best, Margin float64   // the highest of those, and its lead over the next
 	Genes        int       // that the call rests on

@@ -12,6 +12,7 @@ import (
 	"github.com/spicule-bio/spicule/format/tsv"
 	"github.com/spicule-bio/spicule/internal/sharedtest"
 	"github.com/spicule-bio/spicule/matrix"
+	"github.com/spicule-bio/spicule/stats"
 	"github.com/spicule-bio/spicule/subtype"
 )
 
@@ -109,6 +110,26 @@ func TestASampleWithTooLittleToGoOnGetsAReason(t *testing.T) {
 	for _, call := range calls[1:] {
 		if call.Subtype != "" || call.Note == "" || !math.IsNaN(call.Best) {
 			t.Errorf("got %+v", call)
+		}
+	}
+}
+
+// Each centroid is the sample with two neighbours swapped, so all are equally near.
+func TestATieGoesToTheFirstCentroid(t *testing.T) {
+	for genes := 10; genes < 60; genes++ {
+		m := &expr.Matrix{Samples: []string{"a"}, Values: matrix.New(genes, 1)}
+		c := &subtype.Centroids{Genes: make([][]string, genes), Values: matrix.New(genes, genes-1)}
+		for g := range genes {
+			m.Values.Set(g, 0, float64(g))
+			copy(c.Values.Row(g), slices.Repeat([]float64{float64(g)}, genes-1))
+		}
+		for s := range genes - 1 {
+			c.Subtypes = append(c.Subtypes, fmt.Sprint(s))
+			c.Values.Set(s, s, float64(s)+1.5)
+		}
+		calls, err := subtype.Classify(t.Context(), m, stats.Indices(genes), c, subtype.Options{Standardise: subtype.None})
+		if err != nil || calls[0].Subtype != "0" || calls[0].Margin != 0 {
+			t.Fatalf("%d genes: got %+v, %v", genes, calls, err)
 		}
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/spicule-bio/spicule/dist"
 	"github.com/spicule-bio/spicule/matrix"
 	"github.com/spicule-bio/spicule/stats"
@@ -43,8 +45,22 @@ func Pearson(x, y []float64) float64 {
 	return matrix.Dot(Normalise(slices.Clone(x)), Normalise(slices.Clone(y)))
 }
 
-// Spearman returns the correlation of the ranks of x and y.
-func Spearman(x, y []float64) float64 { return Pearson(stats.Ranks(x), stats.Ranks(y)) }
+// Spearman returns the correlation of the ranks of x and y, or 0 if either is constant.
+// Centred ranks are multiples of a half, whose products add up exactly in any order.
+// So correlations that tie, as they often do, are equal on every processor.
+func Spearman(x, y []float64) float64 {
+	centred := func(values []float64) []float64 {
+		ranks := stats.Ranks(values)
+		floats.AddConst(-float64(len(ranks)+1)/2, ranks)
+		return ranks
+	}
+	x, y = centred(x), centred(y)
+	squares := matrix.Dot(x, x) * matrix.Dot(y, y)
+	if squares == 0 {
+		return 0
+	}
+	return matrix.Dot(x, y) / math.Sqrt(squares)
+}
 
 // Partial returns the correlation of x and y given z, from the three plain correlations.
 func Partial(xy, xz, yz float64) float64 { return (xy - xz*yz) / math.Sqrt((1-xz*xz)*(1-yz*yz)) }
