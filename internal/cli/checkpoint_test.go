@@ -81,8 +81,10 @@ func TestKilledStagesResumeFromTheirCheckpoints(t *testing.T) {
 			if resumed(w.dies(c.doom, line)) {
 				t.Fatal("it resumed from the progress of another seed")
 			}
-			if !resumed(w.dies(c.doom, line)) || !resumed(w.dies(c.doom, line)) || !resumed(w.run("%s", line)) {
-				t.Error("it began again")
+			for _, output := range []string{w.dies(c.doom, line), w.dies(c.doom, line), w.run("%s", line)} {
+				if !resumed(output) {
+					t.Errorf("it began again:\n%s", output)
+				}
 			}
 			w.same(name, broken)
 		})
