@@ -2,7 +2,9 @@ package coexpr
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/spicule-bio/spicule/expr"
@@ -11,20 +13,35 @@ import (
 	"github.com/spicule-bio/spicule/numeric/corr"
 )
 
-// Regressing out the patient halves the degrees of freedom, which a shuffle gives back.
+// Residuals correlate more than shuffled genes do. Each method must meet such clusters, and set them aside.
 func TestCovariatesMakeNoModulesOfNoise(t *testing.T) {
-	const patients = 6
-	cohort, _ := overlapping(1500, 2*patients, 0)
-	var patient expr.Column
-	for i := range 2 * patients {
-		patient.Cells = append(patient.Cells, fmt.Sprint("P", i/2))
-	}
-	genes, err := cohort.Genes.Adjust(t.Context(), expr.NewDesign([]expr.Column{patient}))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if found := runWGCNA(t, genes, func(*WGCNAOptions) {}); len(found.Modules) > 0 || found.ByChance == 0 {
-		t.Errorf("%d modules, and %d clusters set aside", len(found.Modules), found.ByChance)
+	patient := expr.Column{Cells: strings.Split("abcdefabcdef", "")}
+	age := expr.Column{Cells: strings.Fields("31 47 52 58 60 63 64 66 70 72 79 88")}
+	batch := expr.Column{Cells: strings.Split("xyzxyzxyzxyz", "")}
+	for _, c := range []struct {
+		method     string
+		covariates []expr.Column
+		reshape    func(float64) float64
+	}{
+		{"sgfa", []expr.Column{patient}, math.Sinh},
+		{"nmf", []expr.Column{age, batch}, func(z float64) float64 { return max(0, z-0.8) }},
+	} {
+		cohort, _ := overlapping(1000, len(patient.Cells), 0)
+		for i, z := range cohort.Genes.Values.Data {
+			cohort.Genes.Values.Data[i] = c.reshape(z)
+		}
+		genes, err := cohort.Genes.Adjust(t.Context(), expr.NewDesign(c.covariates))
+		if err != nil {
+			t.Fatal(err)
+		}
+		cohort.Genes = genes
+		if r := runWGCNA(t, genes, func(*WGCNAOptions) {}); len(r.Modules) > 0 || r.ByChance == 0 {
+			t.Errorf("wgcna, on the noise for %s: %d modules, and %d clusters set aside", c.method, len(r.Modules), r.ByChance)
+		}
+		r := factorMethods[c.method].run(t, cohort, quick(1))
+		if setAside := slices.ContainsFunc(r.Factors, func(f Factor) bool { return f.Fault == ByChance }); len(r.Modules) > 0 || !setAside {
+			t.Errorf("%s: %d modules; any set aside: %v", c.method, len(r.Modules), setAside)
+		}
 	}
 }
 
