@@ -38,6 +38,8 @@ func TestDefaultsHoldTheirLevelAndTheirPower(t *testing.T) {
 		{"diffexp", "rare", "20,100", "40"},
 		{"pathways|neighbours", "", "20", "20"},
 		{"wgcna", "noisy", "20", "25"},
+		{"wgcna", "in pairs of samples$", "20", "2"},
+		{"lmsm-after-nmf", "zero SCC", "30", "6"},
 		{"cnc.*", "heavy|zero-inflated|0.8", "20", "4"},
 		{"subgroups", "heavy|zero-inflated", "40", "20"},
 		{"lmsm-sharing", "some miRNAs|each", "20", "4"},
@@ -47,6 +49,15 @@ func TestDefaultsHoldTheirLevelAndTheirPower(t *testing.T) {
 		t.Run(c[0], func(t *testing.T) {
 			run(t, "-test", "^("+c[0]+")$", "-scenario", c[1], "-samples", c[2], "-trials", c[3])
 		})
+	}
+}
+
+// Where no published procedure runs, the level could be held by finding nothing.
+func TestPlantedModulesAreFoundAndCalled(t *testing.T) {
+	for _, c := range [][2]string{{"^nmf", "at 0.5$"}, {"lmsm-after-sgfa", "80%"}} {
+		if table := run(t, "-test", c[0], "-scenario", c[1], "-samples", "60", "-trials", "2"); !strings.Contains(table, "| 100 (") {
+			t.Errorf("a planted module was missed:\n%s", table)
+		}
 	}
 }
 

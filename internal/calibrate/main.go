@@ -21,7 +21,7 @@ import (
 )
 
 func tests() []test {
-	return slices.Concat(networkTests(), []test{wgcnaTest()}, moduleTests(), patientTests(), []test{subgroupTest(), enrichmentTest()}, cncTests(), pathwayTests())
+	return slices.Concat(networkTests(), coexpressTests(), moduleTests(), chainTests(), patientTests(), []test{subgroupTest(), enrichmentTest()}, cncTests(), pathwayTests())
 }
 
 func main() {

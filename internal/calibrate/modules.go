@@ -108,6 +108,19 @@ func (t trial) modulePopulation(module int, measure lmsm.Measure) (p population,
 	return p, 0.998
 }
 
+// relate makes a module's lncRNAs, mRNAs and miRNAs follow their factors.
+func (t trial) relate(c *expr.Cohort, module, lncRNAs, mRNAs int, measure lmsm.Measure) {
+	p, loading := t.modulePopulation(module, measure)
+	x, y, miRNA := t.factor(), t.factor(), t.factor()
+	p.impose(x, y, miRNA, t.factor())
+	first := module * (lncRNAs + mRNAs)
+	follow(c.Genes.Values.SliceRows(first, first+lncRNAs), loading, x)
+	follow(c.Genes.Values.SliceRows(first+lncRNAs, first+lncRNAs+mRNAs), loading, y)
+	if p.a > 0 {
+		follow(c.MiRNAs.Values.SliceRows(module*t.size, (module+1)*t.size), loading, miRNA)
+	}
+}
+
 // drawModules draws modules that have miRNAs of their own.
 func drawModules(ctx context.Context, t trial, measure lmsm.Measure) (judge, error) {
 	lncRNAs, mRNAs := 6, 10
@@ -118,14 +131,7 @@ func drawModules(ctx context.Context, t trial, measure lmsm.Measure) (judge, err
 	modules := modulesOf(c.Genes, genes)
 	var targets target.Table
 	for k, module := range modules {
-		p, loading := t.modulePopulation(k, measure)
-		x, y, miRNA := t.factor(), t.factor(), t.factor()
-		p.impose(x, y, miRNA, t.factor())
-		follow(c.Genes.Values.SliceRows(k*genes, k*genes+lncRNAs), loading, x)
-		follow(c.Genes.Values.SliceRows(k*genes+lncRNAs, (k+1)*genes), loading, y)
-		if p.a > 0 {
-			follow(c.MiRNAs.Values.SliceRows(k*t.size, (k+1)*t.size), loading, miRNA)
-		}
+		t.relate(c, k, lncRNAs, mRNAs, measure)
 		targets = append(targets, bind(c.MiRNAs.Genes[k*t.size:][:t.size], module.Genes[0], module.Genes[lncRNAs])...)
 	}
 	t.useRealValues(c, genes)

@@ -21,6 +21,8 @@ type noise struct {
 	zeros      bool // four in five values of each lncRNA, and half of each miRNA's, are below detection
 	confounded bool // one factor raises the genes and the hazard, and lowers the miRNAs
 	adjusted   bool // that factor, or the tissue of real data, is a covariate
+	idle       bool // the covariates are three that act on nothing
+	paired     bool // samples come two from a patient, and the patient is the covariate
 	real       bool // expression is real, and shuffled
 }
 
@@ -127,8 +129,15 @@ func (t trial) distort(ctx context.Context, c *expr.Cohort) (confounder []float6
 	if !t.noise.adjusted {
 		return confounder, nil
 	}
-	if c.Covariates = []expr.Column{tissues(t.samples)}; t.noise.confounded {
+	switch {
+	case t.noise.confounded:
 		c.Covariates = []expr.Column{column(confounder), column(t.factor()), column(t.factor())}
+	case t.noise.idle:
+		c.Covariates = []expr.Column{column(t.factor()), column(t.factor()), column(t.factor())}
+	case t.noise.paired:
+		c.Covariates = []expr.Column{{Cells: slices.Repeat(numbered("patient", (t.samples+1)/2), 2)[:t.samples]}}
+	default:
+		c.Covariates = []expr.Column{tissues(t.samples)}
 	}
 	design := expr.NewDesign(c.Covariates)
 	if c.Genes, err = c.Genes.Adjust(ctx, design); err == nil {

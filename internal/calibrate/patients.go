@@ -56,8 +56,10 @@ func patientTests() []test {
 		scenario{name: "module follows a rare class, r = 0.4", truth: rareClass, size: 20, effect: 0.4})
 	large := equal
 	large.name, large.effort = "two equal classes, in a large cohort", effort{samples: []int{1000}, trials: 20, items: 4, published: 1}
-	ofForests := slices.Concat(common[:1], []scenario{equal}, usual.under(shuffled),
-		[]scenario{{name: "two of six modules follow a class, r = 0.6", truth: twoClasses, size: 20, effect: 0.6}})
+	ofForests := slices.Concat(common[:1], []scenario{equal}, usual.under(shuffled), []scenario{
+		{name: "two of six modules follow a class, r = 0.4", truth: twoClasses, size: 20, effect: 0.4, effort: effort{samples: positiveSamples[1:4]}},
+		{name: "two of six modules follow a class, r = 0.6", truth: twoClasses, size: 20, effect: 0.6},
+	})
 	ofCollections := slices.Concat(ofForests[:2], []scenario{{name: "one of three modules follows a class, r = 0.8", truth: twoClasses, size: 20, effect: 0.8}})
 	gene, rareGene := scenario{truth: twoClasses, size: 1}, scenario{name: "a rare class", truth: rareClass, size: 1}
 	pairs := scenario{name: "pairs", truth: paired, size: 1}
@@ -76,7 +78,7 @@ func patientTests() []test {
 		{"specificity", "modules", effort{few, 50, 10, 15}, effort{positiveSamples[:4], 50, 20, 0}, ofMeans, eachTrial(drawLabelled(judgeSpecificity))},
 		{"classification", "modules", effort{few, 20, 10, 3}, effort{positiveSamples[:4], 10, 20, 0}, append(ofLabels, large), eachTrial(drawLabelled(judgeClassifiers))},
 		{"mean-accuracy", "cohorts", effort{few[:2], 100, 4, 20}, effort{positiveSamples[:3], 80, 4, 0}, ofCollections, eachTrial(drawLabelled(judgeMeanAccuracy))},
-		{"classify", "cohorts", effort{few[:2], 80, 8, 15}, effort{positiveSamples[:3], 60, 8, 0}, ofForests, eachTrial(drawLabelled(judgeForest))},
+		{"classify", "cohorts", effort{negativeSamples, 80, 8, 15}, effort{positiveSamples[:3], 60, 8, 0}, ofForests, eachTrial(drawLabelled(judgeForest)).sparing()},
 		{"diffexp", "genes", effort{negativeSamples, 100, 100, 0}, effort{positiveSamples, 20, 200, 0}, ofGenes, eachTrial(drawLabelled(judgeGenes))},
 	}
 }

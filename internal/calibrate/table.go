@@ -53,6 +53,9 @@ func (r row) faults() (faults []string) {
 
 // String gives a rate in percent, with its 95% interval.
 func (r rate) String() string {
+	if r.items == 0 {
+		return "none tested"
+	}
 	low, high := r.bounds(z95)
 	return fmt.Sprintf("%s (%s–%s)", percent(r.share), percent(low), percent(high))
 }

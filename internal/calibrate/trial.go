@@ -30,9 +30,11 @@ type test struct {
 	item               string // what one p-value is about, in the plural
 	negative, positive effort
 	scenarios          []scenario
-	// run returns the outcome of each of a cell's trials.
-	run func(ctx context.Context, c cell) ([]outcome, error)
+	run                runner
 }
+
+// A runner returns the outcome of each of a cell's trials.
+type runner func(ctx context.Context, c cell) ([]outcome, error)
 
 // effort is the work for one cell of a table.
 type effort struct {
@@ -121,7 +123,7 @@ type outcome struct{ byDefault, published []verdict }
 type judge func(asPublished bool) ([]verdict, error)
 
 // eachTrial makes a test's run of a function that draws one cohort.
-func eachTrial(draw func(context.Context, trial) (judge, error)) func(context.Context, cell) ([]outcome, error) {
+func eachTrial(draw func(context.Context, trial) (judge, error)) runner {
 	return func(ctx context.Context, c cell) ([]outcome, error) {
 		return parallel.Map(ctx, c.effort.trials, func(number int) (o outcome, err error) {
 			judge, err := draw(ctx, c.trial(number))
@@ -133,6 +135,16 @@ func eachTrial(draw func(context.Context, trial) (judge, error)) func(context.Co
 			}
 			return o, err
 		})
+	}
+}
+
+// sparing runs a quarter of the trials, and not the published procedure, in a null cell of 1,000 samples or more.
+func (run runner) sparing() runner {
+	return func(ctx context.Context, c cell) ([]outcome, error) {
+		if c.samples >= 1000 && !c.positive() {
+			c.effort.trials, c.effort.published = (c.effort.trials+3)/4, unpublished
+		}
+		return run(ctx, c)
 	}
 }
 
