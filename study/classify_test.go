@@ -103,15 +103,18 @@ func TestATrainedPatientDoesNotTestTheModel(t *testing.T) {
 		}
 		writeFiles(t, map[string]string{name + ".tsv": genes, name + "_samples.tsv": samples, "modules.gmt": "g0\tna\tg0\tg1\n"})
 	}
-	for formats, want := range map[[2]string]float64{{"TCGA-AA-%04d-01", "TCGA-AA-%04d-06"}: 20, {"S%d", "S%d"}: 30} {
-		cohort("train", formats[0], 0)
-		cohort("test", formats[1], 20)
+	for _, c := range []struct {
+		train, test string
+		want        float64
+	}{{"TCGA-AA-%04d-01", "TCGA-AA-%04d-06", 20}, {"S%d", "S%d", 30}} {
+		cohort("train", c.train, 0)
+		cohort("test", c.test, 20)
 		classify := study.DefaultClassify()
 		classify.Modules, classify.Label, classify.Repeats, classify.Trees = "modules.gmt", "class", 1, 10
 		classify.TestGenes, classify.TestSamples = []string{"test.tsv"}, "test_samples.tsv"
 		do(t, study.Study{Inputs: load.Inputs{Genes: []string{"train.tsv"}, Samples: "train_samples.tsv"}}, classify, "out")
-		if got := readTable(t, "out/metrics.tsv").Where("set", "test").Numbers("samples")[0]; got != want {
-			t.Errorf("%s: tested on %g samples, want %g", formats, got, want)
+		if got := readTable(t, "out/metrics.tsv").Where("set", "test").Numbers("samples")[0]; got != c.want {
+			t.Errorf("%s: tested on %g samples, want %g", c.test, got, c.want)
 		}
 	}
 }
