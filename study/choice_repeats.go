@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/spicule-bio/spicule/expr"
+	"github.com/spicule-bio/spicule/load"
 	"github.com/spicule-bio/spicule/stats"
 	"github.com/spicule-bio/spicule/twin"
 )
@@ -58,4 +60,15 @@ func (c *choice) joinPatients(samples []int) {
 			c.patients[i] = joined[0]
 		}
 	}
+}
+
+// idsOf returns the IDs that some patients had before any were joined.
+func (c *choice) idsOf(patients []string) expr.Index {
+	wanted, ids := expr.NewIndex(patients), expr.Index{}
+	for i, id := range load.Patients(c.cohort) {
+		if _, ok := wanted[c.patients[i]]; ok {
+			ids[id] = i
+		}
+	}
+	return ids
 }

@@ -51,7 +51,7 @@ func (s *Classify) Run(ctx context.Context, job *Job) error {
 	if err != nil {
 		return err
 	}
-	train, err := s.trainingCohort(ctx, job, cohort)
+	train, patients, err := s.trainingCohort(ctx, job, cohort)
 	if err != nil {
 		return err
 	}
@@ -71,7 +71,7 @@ func (s *Classify) Run(ctx context.Context, job *Job) error {
 	if o.Central, err = namesAsGenes(ctx, job.Load, modules); err != nil {
 		return err
 	}
-	test, err := s.testCohort(ctx, job, train)
+	test, err := s.testCohort(ctx, job, train, patients)
 	if err != nil {
 		return err
 	}

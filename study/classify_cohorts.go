@@ -35,16 +35,17 @@ func (s *Classify) sharedGenes(ctx context.Context, job *Job, genes *expr.Matrix
 	return genes.PickGenes(rows), nil
 }
 
-// trainingCohort returns the samples whose class has enough members to learn and to test.
-func (s *Classify) trainingCohort(ctx context.Context, job *Job, cohort *expr.Cohort) (*effects.Labelled, error) {
+// trainingCohort returns the samples whose class has enough members to learn and to test,
+// and every ID under which their patients are known.
+func (s *Classify) trainingCohort(ctx context.Context, job *Job, cohort *expr.Cohort) (train *effects.Labelled, ids expr.Index, err error) {
 	const mostClasses = 50
 	column, err := cohort.Samples.Column(s.Label)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	c := choose(job, cohort, "classes")
 	if err := c.forLabels(ctx, column.Cells); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	all := expr.Column{Cells: stats.Pick(column.Cells, c.samples)}.Groups()
 	var classes, rare []string
@@ -56,13 +57,14 @@ func (s *Classify) trainingCohort(ctx context.Context, job *Job, cohort *expr.Co
 		}
 	}
 	if len(classes) < 2 || len(all.Names) > mostClasses {
-		return nil, fmt.Errorf("column %q has %s, %d with more than one sample, and a model needs 2 to %d classes: choose another --label",
+		return nil, nil, fmt.Errorf("column %q has %s, %d with more than one sample, and a model needs 2 to %d classes: choose another --label",
 			column.Name, words.Count(len(all.Names), "distinct value"), len(classes), mostClasses)
 	}
 	if len(rare) > 0 {
 		job.Warnf("Few samples are of %s, so the figures for such a class are rough.", words.List(rare, 5))
 	}
-	return c.inClasses(column.Cells, classes, "the only sample of its class"), nil
+	train = c.inClasses(column.Cells, classes, "the only sample of its class")
+	return train, c.idsOf(train.Patients), nil
 }
 
 // inClasses returns the chosen samples that are of the given classes, and lists the others as dropped.
@@ -86,7 +88,7 @@ func (c *choice) inClasses(labels, classes []string, otherwise string) *effects.
 }
 
 // testCohort returns nil if there is none.
-func (s *Classify) testCohort(ctx context.Context, job *Job, train *effects.Labelled) (*effects.Labelled, error) {
+func (s *Classify) testCohort(ctx context.Context, job *Job, train *effects.Labelled, seen expr.Index) (*effects.Labelled, error) {
 	if len(s.TestGenes) == 0 {
 		return nil, nil
 	}
@@ -101,7 +103,7 @@ func (s *Classify) testCohort(ctx context.Context, job *Job, train *effects.Labe
 		return nil, fmt.Errorf("%s: %w with --test-label", samples, err)
 	}
 	// An ID such as P1 is known to mean one patient only within one sample table.
-	c, seen := choose(job, cohort, "the test cohort"), expr.NewIndex(train.Patients)
+	c := choose(job, cohort, "the test cohort")
 	c.file = samples
 	oneTable := samples == job.Load.Inputs.Samples || sameFile(samples, job.Load.Inputs.Samples)
 	c.leaveOut("the model is trained on the same patient", func(i int) bool {

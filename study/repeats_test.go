@@ -88,3 +88,29 @@ func TestTheReplicatesOfAnExperimentAreKept(t *testing.T) {
 		t.Errorf("six conditions in duplicate are told apart with an accuracy of %.2f", got)
 	}
 }
+
+func TestAPatientWhoseTwinWasTrainedOnDoesNotTestTheModel(t *testing.T) {
+	t.Chdir(t.TempDir())
+	rng := random.New(4)
+	train, test, samples := "gene", "gene", "sample\tclass\n"
+	for j := range 20 { // primary tumours, and metastases
+		train += fmt.Sprintf("\tTCGA-AA-%04d-01", j)
+		test += fmt.Sprintf("\tTCGA-AA-%04d-06", j+19)
+		samples += fmt.Sprintf("TCGA-AA-%04d-01\tc%d\nTCGA-AA-%04d-06\tc%[2]d\n", j, j%2, j+19)
+	}
+	for i := range 20 {
+		values := random.Normal(rng, make([]float64, 40))
+		values[19] = values[1] // the only patient of both cohorts is a copy of another
+		train, test = train+fmt.Sprint("\ng", i), test+fmt.Sprint("\ng", i)
+		for j := range 20 {
+			train, test = train+fmt.Sprintf("\t%.3f", values[j]), test+fmt.Sprintf("\t%.3f", values[20+j])
+		}
+	}
+	writeFiles(t, map[string]string{"train.tsv": train, "test.tsv": test, "samples.tsv": samples, "modules.gmt": "g0\tna\tg0\tg1\n"})
+	classify := study.DefaultClassify()
+	classify.Modules, classify.Label, classify.Repeats, classify.Trees, classify.TestGenes = "modules.gmt", "class", 1, 10, []string{"test.tsv"}
+	do(t, study.Study{Inputs: load.Inputs{Genes: []string{"train.tsv"}, Samples: "samples.tsv"}}, classify, "out")
+	if got := readTable(t, "out/metrics.tsv").Where("set", "test").Numbers("samples")[0]; got != 19 {
+		t.Errorf("tested on %g samples, want 19", got)
+	}
+}
