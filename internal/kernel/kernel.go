@@ -37,3 +37,11 @@ func forType[K, Single, Double any](single variants[Single], double variants[Dou
 	}
 	return any(double).(variants[K])
 }
+
+// One turns a condition into a number, which the compiler does without a branch.
+func One[N int | int32 | uint](condition bool) N {
+	if condition {
+		return 1
+	}
+	return 0
+}

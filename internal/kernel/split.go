@@ -100,9 +100,4 @@ func countBelow(sorted *[Pivots]float32, v float32) (k uint) {
 	return k + less(sorted[k%Pivots], v) + less(sorted[Pivots-1], v)
 }
 
-func less(a, b float32) uint {
-	if a < b {
-		return 1
-	}
-	return 0
-}
+func less(a, b float32) uint { return One[uint](a < b) }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/spicule-bio/spicule/internal/kernel"
 	"github.com/spicule-bio/spicule/matrix"
 )
 
@@ -90,8 +91,8 @@ func (r regression) drawRow(k int, b, target []float64, rng *rand.Rand) usage {
 	priorOdds := logit(prior.Share) + math.Log(prior.Precision/precision)/2
 
 	scale := r.weight * sd // makes a target the posterior mean, in standard deviations
-	var room [max(variablesPerBlock, samplesPerBlock)]int32
-	chosen := choose(room[:], target, priorOdds, scale*scale/2, rng)
+	var list [max(variablesPerBlock, samplesPerBlock)]int32
+	chosen := choose(list[:], target, priorOdds, scale*scale/2, rng)
 	clear(b)
 	for _, j := range chosen {
 		b[j] = sd * (scale*target[j] + rng.NormFloat64())
@@ -120,9 +121,9 @@ func choose(list []int32, x []float64, base, factor float64, rng *rand.Rand) []i
 		bits := rng.Uint64()
 		for j := from; j < min(from+perWord, len(x)); j++ {
 			logOdds, i := base+factor*x[j]*x[j], bits%steps
-			happens := count(logOdds >= logits[i+1])
-			if happens != count(logOdds >= logits[i]) {
-				happens = count(logOdds > logit((float64(i)+rng.Float64())/steps))
+			happens := kernel.One[int](logOdds >= logits[i+1])
+			if happens != kernel.One[int](logOdds >= logits[i]) {
+				happens = kernel.One[int](logOdds > logit((float64(i)+rng.Float64())/steps))
 			}
 			list[n] = int32(j)
 			n, bits = n+happens, bits/steps
@@ -131,12 +132,4 @@ func choose(list []int32, x []float64, base, factor float64, rng *rand.Rand) []i
 	return list[:n]
 }
 
-func nonZero(x float64) int { return count(math.Float64bits(x) != 0) }
-
-// count turns a condition into a number without a branch.
-func count(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
-}
+func nonZero(x float64) int { return kernel.One[int](math.Float64bits(x) != 0) }

@@ -168,7 +168,7 @@ func (b *builder) around(items []kernel.Item, s split) []kernel.Item {
 	n, spare := 0, b.spare
 	for i := range items {
 		spare[n] = items[i]
-		n += one[int](key(column[items[i].Sample])-low <= high-low)
+		n += kernel.One[int](key(column[items[i].Sample])-low <= high-low)
 	}
 	return spare[:n]
 }
@@ -183,7 +183,7 @@ func (b *builder) partition(items []kernel.Item, s split) (left int, threshold f
 		v := column[items[i].Sample]
 		spare[i-left] = items[i]
 		items[left] = items[i]
-		left, gap = left+one[int](v <= low), min(gap, key(v)-at-1)
+		left, gap = left+kernel.One[int](v <= low), min(gap, key(v)-at-1)
 	}
 	copy(items[left:], spare)
 	high := fromKey(at + gap + 1)

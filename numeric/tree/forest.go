@@ -122,7 +122,7 @@ func (g grower) outOfBagLoss(f *Forest) (loss float64) {
 		n := 0
 		for i, count := range counts {
 			outside[n] = walker{sample: int32(i)}
-			n += one[int](count == 0)
+			n += kernel.One[int](count == 0)
 		}
 		tree.answer(answers, g.x, walking[:copy(walking, outside[:n])])
 		for _, w := range outside[:n] {

@@ -7,6 +7,7 @@ package tree
 import (
 	"errors"
 
+	"github.com/spicule-bio/spicule/internal/kernel"
 	"github.com/spicule-bio/spicule/matrix"
 )
 
@@ -44,20 +45,12 @@ func (t Tree) answer(answers []float32, x Data, walking []walker) {
 		for _, w := range walking {
 			node := &t[w.at]
 			answers[w.sample] = node.Value
-			w.at += 1 + one[int32](x.At(int(node.Feature), int(w.sample)) > node.Value)*(node.Right-w.at-1)
+			w.at += 1 + kernel.One[int32](x.At(int(node.Feature), int(w.sample)) > node.Value)*(node.Right-w.at-1)
 			walking[n] = w
-			n += one[int](node.Right != 0)
+			n += kernel.One[int](node.Right != 0)
 		}
 		walking = walking[:n]
 	}
-}
-
-// one turns a condition into a number without a branch.
-func one[N int | int32](condition bool) N {
-	if condition {
-		return 1
-	}
-	return 0
 }
 
 // check returns an error unless every path through t ends in a leaf.
